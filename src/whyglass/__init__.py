@@ -1,0 +1,1 @@
+"""Explain machine-learning models, live, in a notebook."""

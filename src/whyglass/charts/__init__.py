@@ -1,0 +1,1 @@
+"""Altair specifications over named data sets."""

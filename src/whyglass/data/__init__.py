@@ -1,0 +1,1 @@
+"""The user's table: its columns, their values, and rows built from them."""

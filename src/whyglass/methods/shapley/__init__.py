@@ -1,0 +1,1 @@
+"""Shapley values of the user's columns: one definition, several routes."""

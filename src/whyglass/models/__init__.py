@@ -1,0 +1,1 @@
+"""A model as a prediction function: outputs, links, pipelines and wrappers."""

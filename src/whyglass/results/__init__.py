@@ -1,0 +1,1 @@
+"""Frozen results, each with a frame and a chart."""
