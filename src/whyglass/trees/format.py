@@ -7,8 +7,23 @@ from typing import Any, NamedTuple
 from whyglass.arrays import Bools, Floats, Ints
 
 
+class Importance(NamedTuple):
+    """Totals over all splits, with one entry for each input column of the estimator."""
+
+    gain: Floats  # what the splits achieved in training, in the library's own measure
+    cover: Floats  # the training weight that reached them
+    frequency: Floats  # their number
+
+
 class UnreadableTrees(Exception):
-    """The model is not a sum of constant leaves over splits of one column; the text says why."""
+    """The model is not a sum of constant leaves over splits of one column; the text says why.
+
+    Its splits can often be counted all the same: ``importance`` is then that of `Ensemble`.
+    """
+
+    def __init__(self, reason: str, importance: Callable[[], Importance] | None = None) -> None:
+        super().__init__(reason)
+        self.importance = importance
 
 
 class Forest(NamedTuple):
@@ -54,8 +69,11 @@ class Ensemble:
         values. Only features that some split uses are in it, so sparse input stays small.
     source
         For each feature, the position of the one input column from which it is computed.
+    importance
+        Counts the splits of the trees that the model predicts with, over all outputs.
     """
 
     forest: Callable[[int], Forest]
     encode: Callable[[Any], Floats]
     source: Ints
+    importance: Callable[[], Importance]

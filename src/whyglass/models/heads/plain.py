@@ -27,7 +27,10 @@ def head(model: Any) -> Head:
     if outputs and isinstance(model, BaseEstimator) and is_classifier(model):
         # Hard voting, for one: all the probability goes to the label that the model picks.
         return Head(
-            lambda X: model.predict(X)[:, None] == classes, "probability", outputs, classify=classify
+            lambda X: model.predict(X)[:, None] == classes,
+            "probability",
+            outputs,
+            classify=classify,
         )
     return Head(model.predict)
 

@@ -1,0 +1,29 @@
+"""scikit-learn's gradient boosting. Its other tree models add up on the prediction's scale."""
+
+from typing import Any
+
+from sklearn.ensemble import (
+    GradientBoostingClassifier,
+    HistGradientBoostingClassifier,
+    HistGradientBoostingRegressor,
+)
+
+from whyglass.models.head import LOG, LOGIT, SOFTMAX, Head
+from whyglass.models.heads.boosting import classifier, regressor
+from whyglass.trees.scikit import margin_factor
+
+
+def head(model: Any) -> Head | None:
+    """The head of a boosted model that has a link; None for any other."""
+    if isinstance(model, GradientBoostingClassifier | HistGradientBoostingClassifier):
+        factor = margin_factor(model)
+        return classifier(
+            lambda X: factor * model.decision_function(X),
+            LOGIT if model.n_trees_per_iteration_ == 1 else SOFTMAX,
+            model.classes_,
+            model.predict_proba,
+            model.predict,
+        )
+    if isinstance(model, HistGradientBoostingRegressor) and model.loss in ("poisson", "gamma"):
+        return regressor(model.predict, model._raw_predict, LOG)
+    return None
