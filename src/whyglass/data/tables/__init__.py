@@ -1,0 +1,73 @@
+"""From what the user holds to a table."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from whyglass.data.names import locate, require_distinct
+from whyglass.data.table import Table
+from whyglass.data.tables.compressed import SparseTable
+from whyglass.data.tables.dense import ArrayTable
+from whyglass.data.tables.pandas_frame import PandasTable
+
+
+def as_table(data: Any, what: str = "X") -> Table:
+    """A private copy of a pandas or polars frame, an array or a sparse matrix.
+
+    ``what`` is the argument's name, for errors.
+    """
+    table: Table
+    if isinstance(data, pd.DataFrame):
+        table = PandasTable(data.copy())
+    elif type(data).__module__.startswith("polars.dataframe"):
+        from whyglass.data.tables.polars_frame import PolarsTable
+
+        table = PolarsTable(data.clone())
+    elif sparse.issparse(data) and data.ndim == 2:
+        table = SparseTable(data.tocsr(copy=True))
+    elif isinstance(data, np.ndarray) and data.ndim == 2:
+        table = ArrayTable(np.array(data))
+    else:
+        shape = f" of shape {data.shape}" if hasattr(data, "shape") else ""
+        raise TypeError(
+            f"{what} must be a table of rows and columns (a pandas or polars DataFrame, a "
+            f"two-dimensional NumPy array or a sparse matrix), not {type(data).__name__}{shape}."
+        )
+    if len(table) == 0 or table.width == 0:
+        raise ValueError(f"{what} is empty: it has {len(table)} rows and {table.width} columns.")
+    require_distinct(table.names, what)
+    return table
+
+
+def conform(data: Any, like: Table, what: str) -> Table:
+    """Other rows in the columns, container and dtypes of ``like``.
+
+    Columns are matched by name where both sides have names, and otherwise by position. One row
+    may also come as a Series, a dict or a flat array.
+    """
+    if isinstance(data, pd.Series | dict):
+        data = pd.DataFrame([data])
+    elif isinstance(data, np.ndarray) and data.ndim == 1:
+        data = data[None]
+    rows = as_table(data, what)
+    if is_named(rows) and is_named(like):
+        rows = rows.select(locate(like.names, rows.names, what))
+    elif rows.width != like.width:
+        raise ValueError(f"{what} has {rows.width} columns, but X has {like.width}.")
+    if type(rows) is type(like) and _dtypes(rows) == _dtypes(like):
+        return rows
+    if isinstance(rows, SparseTable) and isinstance(like, SparseTable):
+        return rows
+    return like.adopt(rows.to_frame())
+
+
+def is_named(table: Table) -> bool:
+    """Whether the columns' names are the user's own."""
+    return not isinstance(table, ArrayTable | SparseTable)
+
+
+def _dtypes(table: Table) -> list[Any]:
+    dtypes = table.native.dtypes if is_named(table) else [table.native.dtype]
+    return [(dtype, list(getattr(dtype, "categories", []))) for dtype in dtypes]
