@@ -1,0 +1,274 @@
+"""The entrance: one model, its data, and every method.
+
+Each method imports its own module, so that a call loads only the libraries that it needs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+import pandas as pd
+
+from whyglass.methods.context import Context, ScaleChoice
+from whyglass.methods.shapley import values
+from whyglass.results.shap import ShapValues
+
+if TYPE_CHECKING:
+    from whyglass.results.ale import AccumulatedEffects
+    from whyglass.results.boundaries import Boundaries
+    from whyglass.results.counterfactuals import Counterfactuals
+    from whyglass.results.elimination import Elimination
+    from whyglass.results.importance import PermutationImportance, TreeImportance
+    from whyglass.results.interactions import Interactions
+    from whyglass.results.lime import LimeWeights
+    from whyglass.results.pdp import PartialDependence
+    from whyglass.results.rankings import ColumnRanking, PairRanking
+    from whyglass.widgets.explorer import Explorer
+
+
+class Explainer:
+    """Explains a fitted model in the user's own columns, units and labels.
+
+    Parameters
+    ----------
+    model
+        A fitted estimator or Pipeline, a native booster, or a function from rows (in the
+        container of ``X``) to numbers.
+    X
+        A pandas or polars frame, a NumPy array or a SciPy sparse matrix. It is copied.
+    y
+        The true labels or values, by position. Methods that score the model need them.
+    background
+        The rows from which absent columns are taken, used whole. By default ``X``, or 256 of its
+        rows spread evenly over the sorted predictions. ``"tree_path"`` gives path-dependent
+        TreeSHAP instead.
+    target
+        The class label or output to explain. By default the last class, or the first output.
+    scale
+        ``"auto"`` explains on the scale where the model adds up, such as log-odds.
+        ``"prediction"`` explains the probability, or the target's own units.
+    random_state
+        The seed of every sample.
+    """
+
+    def __init__(
+        self,
+        model: Any,
+        X: Any,
+        y: Any = None,
+        *,
+        background: Any = None,
+        target: Hashable | None = None,
+        scale: ScaleChoice = "auto",
+        random_state: int = 0,
+    ) -> None:
+        self._context = Context(
+            model,
+            X,
+            y,
+            background=background,
+            target=target,
+            scale=scale,
+            random_state=random_state,
+        )
+
+    @property
+    def background(self) -> pd.DataFrame:
+        """The background rows."""
+        return self._context.background.to_frame()
+
+    def explore(self, **options: Any) -> Explorer:
+        """The Explorer widget. ``options`` set its traits, such as ``row`` and ``feature``."""
+        from whyglass.widgets.explorer import Explorer
+
+        return Explorer(self._context, **options)
+
+    def shap(
+        self, rows: Any = None, *, budget: int | None = None, target: Hashable | None = None
+    ) -> ShapValues:
+        """SHAP values: how much each column moves each row's output from the base value.
+
+        Parameters
+        ----------
+        rows
+            A table like ``X``; by default all of ``X``.
+        budget
+            The most rows to send to the model for each explained row, where no tree or linear
+            route applies. By default values are exact if that takes at most 65,536.
+        """
+        context = self._context
+        return values.explain(context, context.rows(rows), context.output(target), budget)
+
+    def interactions(self, rows: Any = None, *, target: Hashable | None = None) -> Interactions:
+        """SHAP interaction values of a tree model: rows by columns by columns.
+
+        Each pair's effect is shared equally between its two cells, so summing the last axis gives
+        the SHAP values.
+        """
+        from whyglass.methods.shapley.interactions import interactions
+
+        context = self._context
+        return interactions(context, context.rows(rows), context.output(target))
+
+    def pdp(
+        self, column: Any, *, grid: Any = None, target: Hashable | None = None
+    ) -> PartialDependence:
+        """Partial dependence and each row's own curve (ICE), on the prediction scale.
+
+        Parameters
+        ----------
+        column
+            A column, or a pair ``(a, b)`` of columns.
+        grid
+            The values to try; for a pair, one sequence for each column. By default round values
+            over the column's range, or its levels.
+        """
+        from whyglass.methods.effects.pdp import pdp
+
+        return pdp(self._context, column, grid, target)
+
+    def ale(
+        self, column: Hashable, *, bins: int = 20, target: Hashable | None = None
+    ) -> AccumulatedEffects:
+        """Accumulated local effects: a column's effect, measured only near the real rows."""
+        from whyglass.methods.effects.ale import ale
+
+        return ale(self._context, column, bins, target)
+
+    def permutation_importance(
+        self,
+        *,
+        scoring: Any = None,
+        n_repeats: int = 5,
+        groups: Mapping[Hashable, Sequence[Hashable]] | None = None,
+        target: Hashable | None = None,
+    ) -> PermutationImportance:
+        """How far the model's score drops when each column is shuffled.
+
+        Parameters
+        ----------
+        scoring
+            A scikit-learn scorer or its name. By default accuracy, or R squared.
+        groups
+            Named sets of columns to shuffle together, in place of single columns.
+        """
+        from whyglass.methods.importance.permutation import permutation_importance
+
+        return permutation_importance(self._context, scoring, n_repeats, groups, target)
+
+    def tree_importance(self, *, target: Hashable | None = None) -> TreeImportance:
+        """Gain, cover and frequency of each column, as totals over all of a tree model's splits."""
+        from whyglass.methods.importance.splits import tree_importance
+
+        return tree_importance(self._context, target)
+
+    def eliminate_features(
+        self, *, scoring: Any = None, cv: Any = 5, step: int = 1, target: Hashable | None = None
+    ) -> Elimination:
+        """Recursive elimination: the cross-validated score for each number of columns.
+
+        It refits clones of the model, dropping the ``step`` weakest columns each time.
+        """
+        from whyglass.methods.importance.elimination import eliminate_features
+
+        return eliminate_features(self._context, scoring, cv, step, target)
+
+    def rank1d(self, measure: str = "shapiro", *, target: Hashable | None = None) -> ColumnRanking:
+        """A score for each column: ``"shapiro"``, ``"variance"`` or ``"mutual_information"``."""
+        from whyglass.methods.importance.rankings import rank1d
+
+        return rank1d(self._context, measure, target)
+
+    def rank2d(self, measure: str = "pearson", *, target: Hashable | None = None) -> PairRanking:
+        """A score for each pair: ``"pearson"``, ``"spearman"``, ``"kendall"``, ``"covariance"``."""
+        from whyglass.methods.importance.rankings import rank2d
+
+        return rank2d(self._context, measure, target)
+
+    def lime(
+        self,
+        row: Any,
+        *,
+        samples: int = 5000,
+        kernel_width: float | None = None,
+        target: Hashable | None = None,
+    ) -> LimeWeights:
+        """LIME: a linear model of readable conditions, fitted around one row.
+
+        ``row`` is a position in ``X`` or a one-row table.
+        """
+        from whyglass.methods.lime.tabular import lime
+
+        context = self._context
+        output = context.output(target, "prediction")
+        return lime(context, context.row(row), output, samples, kernel_width)
+
+    def counterfactuals(
+        self,
+        row: Any,
+        *,
+        to: Any,
+        fixed: Sequence[Hashable] = (),
+        directions: Mapping[Hashable, Literal["up", "down"]] | None = None,
+        n: int = 3,
+        target: Hashable | None = None,
+    ) -> Counterfactuals:
+        """A few different small changes to a row that give another prediction.
+
+        Parameters
+        ----------
+        row
+            A position in ``X`` or a one-row table.
+        to
+            A class label, or a ``(low, high)`` range for the prediction.
+        fixed
+            Columns that may not change.
+        directions
+            Columns that may move only one way.
+        """
+        from whyglass.methods.counterfactuals import counterfactuals
+
+        context = self._context
+        return counterfactuals(context, context.row(row), to, fixed, directions or {}, n, target)
+
+    def boundaries(
+        self,
+        columns: tuple[Hashable, Hashable],
+        *,
+        row: Any = None,
+        models: Mapping[str, Any] | None = None,
+        target: Hashable | None = None,
+    ) -> Boundaries:
+        """A classifier's regions over two columns, beside those of each member of an ensemble.
+
+        Parameters
+        ----------
+        row
+            Where the other columns are held. By default at their typical values.
+        models
+            Other fitted classifiers to draw, by name.
+        """
+        from whyglass.methods.boundaries import boundaries
+
+        context = self._context
+        held = None if row is None else context.row(row)
+        return boundaries(context, columns, held, models, target)
+
+
+def explore(
+    model: Any,
+    X: Any,
+    y: Any = None,
+    *,
+    background: Any = None,
+    target: Hashable | None = None,
+    scale: ScaleChoice = "auto",
+    random_state: int = 0,
+    **options: Any,
+) -> Explorer:
+    """The Explorer widget for a model. It takes what `Explainer` and `Explainer.explore` take."""
+    explainer = Explainer(
+        model, X, y, background=background, target=target, scale=scale, random_state=random_state
+    )
+    return explainer.explore(**options)

@@ -1,0 +1,28 @@
+"""Predictions for rows with one or two columns set to each value of a grid."""
+
+from collections.abc import Mapping, Sequence
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from whyglass.arrays import Floats
+from whyglass.data.table import Table
+from whyglass.methods.context import Context
+from whyglass.methods.running import progress
+
+Grids = Mapping[int, Sequence[Any]]
+
+
+def curves(context: Context, rows: Table, grids: Grids, outputs: Sequence[int]) -> Floats:
+    """On the prediction scale: outputs by rows by each grid. ``grids`` is keyed by column."""
+    shape = [len(grid) for grid in grids.values()]
+    size = max(1, rows.batch_size // prod(shape))
+    batches = progress(rows.batches(size), -(-len(rows) // size), "Curves")
+    parts = [context.model.predict(batch.vary(grids))[:, outputs] for batch in batches]
+    return np.concatenate(parts).T.reshape(len(outputs), len(rows), *shape)
+
+
+def curves_are_fast(context: Context) -> bool:
+    """Whether `curves` walks the model's trees rather than predicting every point."""
+    return False

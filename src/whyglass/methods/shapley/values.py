@@ -1,0 +1,75 @@
+"""SHAP values by the fastest route that gives the model's own numbers."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from whyglass.data.table import Table
+from whyglass.methods.context import Context
+from whyglass.methods.shapley import agnostic
+from whyglass.methods.shapley.route import Attribution, Route, Unsuited
+from whyglass.models.output import Output
+from whyglass.results.shap import ShapValues
+
+
+def explain(context: Context, rows: Table, output: Output, budget: int | None = None) -> ShapValues:
+    """The SHAP values of rows."""
+    return _solve(context, rows, output, budget, lambda route: route.explain(rows))
+
+
+def sweep(
+    context: Context,
+    row: Table,
+    column: int,
+    stops: Sequence[Any],
+    output: Output,
+    budget: int | None = None,
+) -> ShapValues:
+    """The SHAP values of one row with a column at each of ``stops``: one result row for each.
+
+    They are the numbers that `explain` gives for those rows. On a fast route all stops together
+    cost about two rows; otherwise each costs one, so ask for a few at a time.
+    """
+    rows = row.vary({column: stops})
+    return _solve(context, rows, output, budget, lambda route: route.sweep(rows, column))
+
+
+def is_fast(context: Context, output: Output) -> bool:
+    """Whether a tree or linear route is open to this output."""
+    try:
+        return _fast_route(context, output) is not None
+    except Unsuited:
+        return False
+
+
+def _fast_route(context: Context, output: Output) -> Route | None:
+    return None
+
+
+def _solve(
+    context: Context,
+    rows: Table,
+    output: Output,
+    budget: int | None,
+    fast: Callable[[Route], Attribution],
+) -> ShapValues:
+    if budget is not None and not (isinstance(budget, int | np.integer) and budget > 0):
+        raise ValueError(f"budget must be a positive whole number of rows, not {budget!r}.")
+    found, reason = None, None
+    try:
+        route = _fast_route(context, output)
+        found = fast(route) if route else None
+    except Unsuited as refusal:
+        reason = str(refusal)
+    found = found or agnostic.explain(context, rows, output, budget, reason)
+    return ShapValues(
+        explained=output,
+        rows=rows,
+        values=found.values,
+        base=found.base,
+        prediction=found.prediction,
+        stderr=np.broadcast_to(0.0, found.values.shape) if found.stderr is None else found.stderr,
+        exact=found.stderr is None,
+        method=found.method,
+    )
