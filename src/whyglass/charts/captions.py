@@ -1,0 +1,58 @@
+"""Words on a chart. They come from data sets, since the user's text is never in a specification."""
+
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from whyglass.charts.style import INK, MUTED
+
+LABEL_WIDTH = 220
+
+
+def figure(value: float, *, signed: bool = False) -> str:
+    """A number to three significant digits, with a true minus sign."""
+    if pd.isna(value):
+        return "n/a"
+    rounded = float(f"{value:.3g}")
+    sign = "−" if rounded < 0 else "+" if signed and rounded > 0 else ""
+    size = abs(rounded)
+    return sign + (f"{size:,.0f}" if 100 <= size < 1e9 else f"{size:.3g}")
+
+
+def portion(shown: int, total: int, what: str) -> str:
+    """``20 of 500 columns``, or ``14 columns`` where none is left out. ``what`` is plural."""
+    if shown < total:
+        return f"{shown:,} of {total:,} {what}"
+    return f"{total:,} {what.removesuffix('s') if total == 1 else what}"
+
+
+def row_labels(data: str, **channels: Any) -> alt.Chart:
+    """The field ``label`` to the left of the plot. ``channels`` give its ``y``."""
+    return (
+        alt.Chart(alt.NamedData(data))
+        .mark_text(align="right", dx=-8, color=INK, fontSize=12, limit=LABEL_WIDTH)
+        .encode(x=alt.value(0), text="label:N", tooltip="label:N", **channels)
+    )
+
+
+def x_title() -> alt.Chart:
+    """The field ``x`` of the data set ``titles``, under the plot."""
+    return _title("x", x=alt.ExprRef("width / 2"), y=alt.ExprRef("height + 32"))
+
+
+def y_title() -> alt.Chart:
+    """The field ``y`` of the data set ``titles``, horizontal, above the plot."""
+    return _title("y", x=0, y=-12, align="left")
+
+
+def titles(x: str = "", y: str = "") -> pd.DataFrame:
+    """The data set of `x_title` and `y_title`."""
+    return pd.DataFrame({"x": [x], "y": [y]})
+
+
+def _title(field: str, **place: Any) -> alt.Chart:
+    titles = alt.Chart(alt.NamedData("titles"))
+    return titles.mark_text(color=MUTED, limit=alt.ExprRef("width"), **place).encode(
+        text=f"{field}:N"
+    )
