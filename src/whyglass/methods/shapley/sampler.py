@@ -79,7 +79,7 @@ class Plan:
         self._places = keys.argsort(axis=1, kind="stable").argsort(axis=1).astype(np.int32)
 
     def coalitions(self, start: int, stop: int) -> tuple[Bools, Ints]:
-        """For these coalitions, which players come from the input, and the reference for the rest."""
+        """Which players each coalition takes from the input, and its reference for the rest."""
         numbers = np.arange(start, min(stop, self.size))
         runs = np.searchsorted(self._starts, numbers, side="right") - 1
         step = (numbers - self._starts[runs] + 1).astype(np.int32)[:, None]

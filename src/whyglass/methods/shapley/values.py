@@ -7,7 +7,7 @@ import numpy as np
 
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
-from whyglass.methods.shapley import agnostic
+from whyglass.methods.shapley import agnostic, linear, tree
 from whyglass.methods.shapley.route import Attribution, Route, Unsuited
 from whyglass.models.output import Output
 from whyglass.results.shap import ShapValues
@@ -44,7 +44,13 @@ def is_fast(context: Context, output: Output) -> bool:
 
 
 def _fast_route(context: Context, output: Output) -> Route | None:
-    return None
+    route = tree.route(context, output)
+    if route is None and context.follows_cover:
+        raise ValueError(
+            "background='tree_path' needs a tree model, on the scale where its trees add up. "
+            "Leave out background, or for a tree model use scale='auto'."
+        )
+    return route or linear.route(context, output)
 
 
 def _solve(
