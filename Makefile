@@ -1,0 +1,48 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(VENV)
+
+.PHONY: demo test lint test-python bench install
+
+demo: $(BIN)/uv
+	$(INSTALL) --reinstall-package whyglass --editable ".[demo]"
+	$(BIN)/whyglass demo $(ARGS)
+
+test: lint test-python browser
+	$(BIN)/pytest tests/browser
+
+lint: install
+	$(INSTALL) --group lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run --silent lint
+
+# One thread for each worker: the libraries' own pools would fight over the cores.
+test-python: install
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --ignore tests/browser $(ARGS)
+
+bench: install browser
+	$(INSTALL) --group peers
+	for script in $(filter-out %/harness.py,$(wildcard benchmarks/*.py)); do \
+		$(BIN)/python $$script $(ARGS) || exit; \
+	done
+
+install: $(BIN)/uv
+	$(INSTALL) --reinstall-package whyglass --editable ".[demo,images]" --group test
+
+# Chromium from the PATH if it is there, from apt where we may, and otherwise Playwright's own.
+.PHONY: browser
+browser: install
+	@command -v "$${CHROMIUM:-chromium}" >/dev/null || \
+	if [ "$$(id -u)" = 0 ] && grep -qx ID=debian /etc/os-release; then \
+		apt-get update -qq && apt-get install -y -qq chromium; \
+	else \
+		$(BIN)/playwright install --with-deps chromium; \
+	fi
+
+$(BIN)/uv:
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet uv
