@@ -122,16 +122,10 @@ def count_splits(nodes: Nodes, gain: Floats, source: Ints, n_columns: int) -> Im
     return totals(source[nodes.feature[split]], n_columns, gain[split], nodes.cover[split])
 
 
-def totals(
-    column: Ints, n_columns: int, gain: Floats, cover: Floats, share: Floats | float = 1.0
-) -> Importance:
-    """Add up splits by column, each with the ``share`` of it that falls to that column."""
-    return Importance(
-        *(
-            np.bincount(column, amount * share, n_columns).astype(np.float64)
-            for amount in (gain, cover, np.ones(len(column)))
-        )
-    )
+def totals(group: Ints, n_groups: int, gain: Floats, cover: Floats) -> Importance:
+    """Add up the splits of each group."""
+    amounts = gain, cover, np.ones(len(group))
+    return Importance(*(np.bincount(group, own, n_groups).astype(np.float64) for own in amounts))
 
 
 def starts(sizes: Ints) -> Ints:

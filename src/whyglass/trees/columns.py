@@ -51,7 +51,9 @@ def numbers(
 
 
 def series(X: Any, position: int) -> pd.Series:
-    """One column of a frame or of a dense array, as a pandas series."""
+    """One column, as a pandas series."""
+    if sparse.issparse(X):
+        return pd.Series(X.tocsr()[:, [position]].toarray().ravel())
     if isinstance(X, pd.DataFrame):
         return X.iloc[:, position]
     if not is_frame(X):
@@ -60,6 +62,24 @@ def series(X: Any, position: int) -> pd.Series:
     if column.dtype.base_type().__name__ in ("Categorical", "Enum"):
         return column.to_pandas()
     return pd.Series(column.to_numpy())
+
+
+def take_rows(X: Any, rows: Ints) -> Any:
+    """These rows, in the same kind of table."""
+    if isinstance(X, pd.DataFrame):
+        return X.take(rows)
+    return (X.tocsr() if sparse.issparse(X) else X)[rows]
+
+
+def for_library(X: Any) -> Any:
+    """The table in a form that every boosting library takes.
+
+    Of sparse formats, they share only the CSR matrix. An array goes as a view, because CatBoost
+    marks some of those that it is given as read-only.
+    """
+    if sparse.issparse(X):
+        return sparse.csr_matrix(X)
+    return X.view() if isinstance(X, np.ndarray) else X
 
 
 def _is_plain(dtype: Any) -> bool:

@@ -56,10 +56,11 @@ def read(model: Any) -> Ensemble | None:
     except orjson.JSONDecodeError as error:
         raise UnreadableTrees("its trees hold numbers that are not finite") from error
     stored = dump.get("gbtree", dump)["model"]
-    trees = stored["trees"]
+    rounds = task.booster.num_boosted_rounds()
     # After early stopping a wrapper stops at the best round, and a bare booster does not.
     if model is not task.booster and hasattr(model, "best_iteration"):
-        trees = trees[: stored["iteration_indptr"][model.best_iteration + 1]]
+        rounds = model.best_iteration + 1
+    trees = stored["trees"][: stored["iteration_indptr"][rounds]]
 
     conditions = _gather(trees, "split_conditions", np.float32)
     nodes = _nodes(trees, conditions)
@@ -89,28 +90,27 @@ def read(model: Any) -> Ensemble | None:
 
     return assemble(
         nodes,
-        boosted(value, _intercepts(task), None if has_vectors else tree_output, task.binary),
+        boosted(
+            value, _intercepts(task, rounds), None if has_vectors else tree_output, task.binary
+        ),
         features,
         source,
         lambda: count_splits(nodes, _gather(trees, "loss_changes", float), source, len(source)),
     )
 
 
-def blank_row(task: Task, **options: Any) -> Floats:
-    """The first round's answer for a row in which everything is missing."""
-    row = sparse.csr_matrix((1, task.booster.num_features()), dtype=np.float32)
-    rounds = (0, min(1, task.booster.num_boosted_rounds()))
-    answer = task.booster.inplace_predict(
-        row, iteration_range=rounds, validate_features=False, **options
-    )
-    return np.array(answer, dtype=np.float64).ravel()
+def blank_row(task: Task) -> Any:
+    """A row in which everything is missing, to put questions to the booster."""
+    return sparse.csr_matrix((1, task.booster.num_features()), dtype=np.float32)
 
 
-def _intercepts(task: Task) -> Floats:
+def _intercepts(task: Task, rounds: int) -> Floats:
     """Measured, since each objective has its own way from the stored score to a margin."""
-    nothing = np.zeros((1, task.n_margins), dtype=np.float32)
-    with_intercept = blank_row(task, predict_type="margin")
-    return with_intercept - blank_row(task, predict_type="margin", base_margin=nothing)
+    row, options = blank_row(task), {"iteration_range": (0, rounds), "validate_features": False}
+    from_zero = xgboost.DMatrix(row, base_margin=np.zeros((1, task.n_margins)), nthread=1)
+    trees_alone = task.booster.predict(from_zero, output_margin=True, **options)
+    margins = task.booster.inplace_predict(row, predict_type="margin", **options)
+    return np.subtract(margins, trees_alone, dtype=np.float64).ravel()
 
 
 def _gather(trees: list[dict[str, Any]], field: str, dtype: Any) -> Any:

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from whyglass.models.head import IDENTITY, LOG, LOGIT, SOFTMAX, Head, Link
 from whyglass.models.heads.boosting import classifier, regressor
+from whyglass.trees.columns import for_library
 from whyglass.trees.lightgbm import describe
 
 _LINKS = {
@@ -29,8 +29,7 @@ def head(model: Any) -> Head | None:
         return None
 
     def predict(X: Any, **options: bool) -> Any:
-        # The library warns about, and converts, every other kind of sparse matrix.
-        return model.predict(sparse.csr_matrix(X) if sparse.issparse(X) else X, **options)
+        return model.predict(for_library(X), **options)
 
     def margin(X: Any) -> Any:
         return task.factor * predict(X, raw_score=True)

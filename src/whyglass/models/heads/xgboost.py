@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 import xgboost
-from scipy import sparse
 
 from whyglass.arrays import Floats
 from whyglass.models.head import IDENTITY, LOG, LOGIT, SOFTMAX, Head, Link
 from whyglass.models.heads.boosting import classifier, regressor
+from whyglass.trees.columns import for_library
 from whyglass.trees.xgboost import Task, blank_row, describe
 
 _LINKS = {
@@ -50,9 +50,9 @@ def head(model: Any) -> Head | None:
 
 
 def _call(task: Task, as_margin: bool, X: Any) -> Any:
+    rows = for_library(X)
     if not task.has_trees:
-        return task.booster.predict(xgboost.DMatrix(X), output_margin=as_margin)
-    rows = sparse.csr_matrix(X) if sparse.issparse(X) else X
+        return task.booster.predict(xgboost.DMatrix(rows), output_margin=as_margin)
     return task.booster.inplace_predict(rows, predict_type="margin" if as_margin else "value")
 
 
@@ -67,8 +67,9 @@ def _link(task: Task) -> Link:
 def _sorts_quantiles(task: Task) -> bool:
     """Whether crossing quantiles are put in order, which depends on the library's version."""
     crossing = -1e30 * np.arange(task.n_margins, dtype=np.float32)[None]
-    answer = blank_row(task, base_margin=crossing)
-    return bool(answer[0] < answer[-1])
+    row = xgboost.DMatrix(blank_row(task), base_margin=crossing)
+    answer = task.booster.predict(row, validate_features=False)
+    return bool(answer[0, 0] < answer[0, -1])
 
 
 def _stack_expectiles(margins: Floats) -> Floats:
