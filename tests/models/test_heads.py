@@ -11,6 +11,7 @@ from oracles.tree_models import CONFIGURATIONS, cases
 from scipy import sparse
 from scipy.special import logit
 from sklearn.ensemble import VotingClassifier
+from sklearn.linear_model import LogisticRegression
 from sklearn.multioutput import MultiOutputClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
@@ -135,6 +136,10 @@ def test_catboost_leaves_an_array_writable():
     rows = np.asfortranarray(X, dtype=np.float32)
     head(BOOSTERS["catboost"]()).predict(rows)
     assert rows.flags.writeable
+
+
+def test_a_linear_model_gets_its_link():
+    assert head(LogisticRegression().fit(X, Y)).link.scale == "log-odds"
 
 
 def test_a_function_is_its_own_head():

@@ -21,7 +21,7 @@ def shares(gain):
     return gain / (gain.sum() or 1)
 
 
-@pytest.mark.parametrize("name", named("tree", "forest", "extra", "boosting"))
+@pytest.mark.parametrize("name", named("tree", "forest", "extra", "adaboost", "boosting"))
 def test_scikit_learn(name):
     model, _ = CONFIGURATIONS[name]()
     found = importance(model)

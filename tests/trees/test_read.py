@@ -148,6 +148,7 @@ def test_cover_gives_catboosts_own_values_on_categories(name):
 @pytest.mark.parametrize(
     ("name", "reason"),
     [
+        ("adaboost-median", "median"),
         ("boosting-linear-start", "starts from another model"),
         ("lightgbm-linear-leaves", "leaves are linear"),
         ("catboost-combinations", "combine several columns"),
@@ -174,11 +175,10 @@ def test_a_wide_sparse_matrix_gives_only_the_columns_in_use():
     np.testing.assert_allclose(walk(read(model).forest(0), read(model).encode(X)), model.predict(X))
 
 
-def test_a_category_that_xgboost_refuses_is_refused_by_name():
+def test_a_category_that_xgboost_never_saw_is_refused_by_name():
     model, X = CONFIGURATIONS["xgboost-categories"]()
     X = X.assign(colour=X["colour"].cat.add_categories("mauve"))
-    with pytest.raises(xgboost.core.XGBoostError):
-        model.predict(X)
+    X.iloc[0, 1] = "mauve"
     with pytest.raises(ValueError, match="mauve"):
         read(model).encode(X)
 

@@ -75,7 +75,7 @@ def assemble(
         threshold=np.array(nodes.threshold, dtype=np.float64),
         missing_left=np.array(nodes.missing_left, dtype=bool),
         level_start=table.start,
-        level_count=table.count,
+        level_count=table.size,
         level_left=table.left,
         cover=np.array(nodes.cover, dtype=np.float64),
         value=np.zeros(0),

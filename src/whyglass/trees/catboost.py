@@ -80,7 +80,7 @@ def read(model: Any) -> Ensemble | None:
     if "trees" in dump:
         shape = nested(dump.pop("trees"), task.n_margins)
     else:
-        shape = symmetric(dump["oblivious_trees"], task.n_margins)
+        shape = symmetric(dump.pop("oblivious_trees"), task.n_margins)
     known = _features(dump["features_info"])
     feature_of_test = np.repeat(np.arange(len(known.columns)), known.n_tests)
     importance = partial(_importance, shape, known, feature_of_test, len(model.feature_names_))
@@ -182,6 +182,5 @@ def _importance(
     by_feature = totals(feature_of_test[test], len(known.columns), gain, cover)
     n_parts = np.array([len(own) for own in known.columns])
     column = np.concatenate(known.columns)
-    return Importance(
-        *(np.bincount(column, np.repeat(own / n_parts, n_parts), n_columns) for own in by_feature)
-    )
+    shares = (np.repeat(own / n_parts, n_parts) for own in by_feature)
+    return Importance._make(np.bincount(column, own, n_columns) for own in shares)

@@ -21,7 +21,7 @@ def numbers(
     dtype: type[np.floating[Any]],
     *,
     absent: float = 0.0,
-    codes: Callable[[int, list[Any]], Any] | None = None,
+    codes: Callable[[int, Any], Any] | None = None,
 ) -> Floats:
     """A new float64 matrix of these columns, rounded to ``dtype`` on the way.
 
@@ -30,7 +30,8 @@ def numbers(
     absent
         The value of a cell that a sparse matrix does not store.
     codes
-        From the position of a frame's category column and its levels to their codes.
+        From the position of a frame's category column and its `pandas.Categorical` to the code
+        of each of its levels.
     """
     # A number too large for float32 becomes infinite, as it does in the libraries.
     with np.errstate(over="ignore"):
@@ -59,9 +60,8 @@ def series(X: Any, position: int) -> pd.Series:
     if not is_frame(X):
         return pd.Series(np.asarray(X)[:, position])
     column = X.to_series(position)
-    if column.dtype.base_type().__name__ in ("Categorical", "Enum"):
-        return column.to_pandas()
-    return pd.Series(column.to_numpy())
+    has_levels = column.dtype.base_type().__name__ in ("Categorical", "Enum")
+    return pd.Series(column.to_numpy(), dtype="category" if has_levels else None)
 
 
 def take_rows(X: Any, rows: Ints) -> Any:
@@ -90,10 +90,10 @@ def _series_numbers(
     column: pd.Series,
     position: int,
     dtype: type[np.floating[Any]],
-    codes: Callable[[int, list[Any]], Any] | None,
+    codes: Callable[[int, Any], Any] | None,
 ) -> Any:
     if codes is None or not isinstance(column.dtype, pd.CategoricalDtype):
         return column.to_numpy(dtype, na_value=np.nan)
     # pandas gives a missing value the code -1, which picks the appended NaN.
-    by_level = np.append(codes(position, column.cat.categories.tolist()), np.nan)
-    return by_level[column.array.codes]  # type: ignore[attr-defined]
+    values: Any = column.array
+    return np.append(codes(position, values), np.nan)[values.codes]

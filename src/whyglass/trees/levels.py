@@ -20,7 +20,7 @@ class LevelTable(NamedTuple):
     """The level arrays of a `Forest`, and the sorted codes that each feature's sets mention."""
 
     start: Ints
-    count: Ints
+    size: Ints
     left: Bools
     codes: dict[int, Ints]
 

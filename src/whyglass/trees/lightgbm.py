@@ -163,8 +163,8 @@ def _features(model: Any, booster: lightgbm.Booster, X: Any, used: Ints) -> Floa
             raise ValueError("The columns of dtype category are not those used in training.")
         trained = dict(zip(places, booster.pandas_categorical, strict=True))
 
-    def codes(position: int, levels: list[Any]) -> Any:
-        found = pd.Index(trained.get(position, levels)).get_indexer(pd.Index(levels))
+    def codes(position: int, values: pd.Categorical) -> Any:
+        found = pd.Index(trained.get(position, values.categories)).get_indexer(values.categories)
         return np.where(found < 0, np.nan, found)
 
     # An array of anything but floats is rounded to float32; a wrapper converts objects first.

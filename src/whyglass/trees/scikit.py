@@ -8,6 +8,8 @@ import numpy as np
 from sklearn.base import is_classifier
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.ensemble import (
+    AdaBoostClassifier,
+    AdaBoostRegressor,
     BaggingClassifier,
     BaggingRegressor,
     ExtraTreesClassifier,
@@ -36,23 +38,35 @@ _BITSET, _HASH = 1, 2
 
 
 def read(model: Any) -> Ensemble | None:
-    """The trees of a decision tree, a forest, bagged trees or gradient boosting."""
+    """The trees of a decision tree, a forest, or bagged or boosted trees."""
     if isinstance(model, BaseDecisionTree):
         return _read_forest(model, [model], lambda X: model._validate_X_predict(X, True))
     if isinstance(model, _FORESTS):
         return _read_forest(model, model.estimators_, model._validate_X_predict)
     if isinstance(model, GradientBoostingClassifier | GradientBoostingRegressor):
         return _read_boosting(model)
-    if isinstance(model, BaggingClassifier | BaggingRegressor) and all(
-        isinstance(member, BaseDecisionTree) for member in model.estimators_
-    ):
+    if isinstance(model, BaggingClassifier | BaggingRegressor) and _has_trees(model):
         return _read_bagging(model)
+    if isinstance(model, AdaBoostClassifier | AdaBoostRegressor) and _has_trees(model):
+        return _read_adaboost(model)
     return None
 
 
 def margin_factor(model: Any) -> float:
-    """From gradient boosting's raw score to its margin: exponential loss fits half the log-odds."""
+    """From a boosted model's raw score to the margin that its sigmoid or softmax takes."""
+    if isinstance(model, AdaBoostClassifier):
+        return 1 / (model.n_classes_ - 1)
+    # Exponential loss fits half the log-odds.
     return 2.0 if model.loss == "exponential" else 1.0
+
+
+def _has_trees(model: Any) -> bool:
+    return all(isinstance(member, BaseDecisionTree) for member in model.estimators_)
+
+
+def _refuse_own_categories(model: Any, importance: Callable[[], Importance]) -> None:
+    if getattr(model.estimators_[0], "is_categorical_", None) is not None:
+        raise UnreadableTrees("each of its trees codes the categories in its own way", importance)
 
 
 def _read_forest(model: Any, members: list[Any], validate: Callable[[Any], Any]) -> Ensemble:
@@ -65,7 +79,8 @@ def _read_forest(model: Any, members: list[Any], validate: Callable[[Any], Any])
         target, k = places[output]
         return Leaves(np.concatenate([tree.value[:, target, k] for tree in trees]) / len(trees))
 
-    return _assemble(model, nodes, leaves, validate, _importance(model, trees, nodes, True))
+    importance = _importance(model, trees, nodes, np.ones(len(trees)))
+    return _assemble(model, nodes, leaves, validate, importance)
 
 
 def _read_bagging(model: Any) -> Ensemble:
@@ -74,9 +89,8 @@ def _read_bagging(model: Any) -> Ensemble:
     drawn = model.estimators_features_
     first = np.repeat(starts(np.array([len(own) for own in drawn])), nodes.sizes)
     nodes = replace(nodes, feature=np.concatenate(drawn)[first + np.maximum(nodes.feature, 0)])
-    importance = _importance(model, trees, nodes, True)
-    if getattr(model.estimators_[0], "is_categorical_", None) is not None:
-        raise UnreadableTrees("each of its trees codes the categories in its own way", importance)
+    importance = _importance(model, trees, nodes, np.ones(len(trees)))
+    _refuse_own_categories(model, importance)
 
     def leaves(output: int) -> Leaves:
         # A member that drew no row of a class has no column for it.
@@ -92,10 +106,32 @@ def _read_bagging(model: Any) -> Ensemble:
     return _assemble(model, nodes, leaves, validate, importance)
 
 
+def _read_adaboost(model: Any) -> Ensemble:
+    trees = [member.tree_ for member in model.estimators_]
+    nodes = _nodes(trees)
+    weights = model.estimator_weights_[: len(trees)] / model.estimator_weights_.sum()
+    importance = _importance(model, trees, nodes, weights)
+    if not is_classifier(model):
+        raise UnreadableTrees("it predicts the median of its trees", importance)
+    _refuse_own_categories(model, importance)
+    if model.n_classes_ == 1:
+        raise UnreadableTrees("it has only one class", importance)
+    vote = np.concatenate([tree.value[:, 0].argmax(axis=1) for tree in trees])
+    # With two classes, the margin is the difference between their scores.
+    weight = np.repeat(weights, nodes.sizes) * (
+        2 if model.n_classes_ == 2 else margin_factor(model)
+    )
+
+    def leaves(output: int) -> Leaves:
+        return Leaves(weight * np.where(vote == output, 1, -1 / (model.n_classes_ - 1)))
+
+    return _assemble(model, nodes, leaves, model._check_X, importance)
+
+
 def _read_boosting(model: Any) -> Ensemble:
     trees = [member.tree_ for member in model.estimators_.ravel()]
     nodes = _nodes(trees)
-    importance = _importance(model, trees, nodes, False)
+    importance = _importance(model, trees, nodes, None)
     start = model.init_
     is_constant = isinstance(start, str | DummyRegressor) or (
         isinstance(start, DummyClassifier) and start.strategy != "stratified"
@@ -173,12 +209,12 @@ def _mix(words: Any) -> Any:
 
 
 def _importance(
-    model: Any, trees: list[Any], nodes: Nodes, equal_trees: bool
+    model: Any, trees: list[Any], nodes: Nodes, weights: Floats | None
 ) -> Callable[[], Importance]:
     """Gain is the decrease in impurity, weighted by the split's share of its tree's rows.
 
-    With ``equal_trees`` each tree gets the same part of the total, as in a forest's own
-    ``feature_importances_``.
+    Where the model's own ``feature_importances_`` is a mean of its trees' shares, ``weights``
+    are those of that mean, and the total is divided among the trees accordingly.
     """
 
     def importance() -> Importance:
@@ -188,9 +224,9 @@ def _importance(
         after = impurity[root + nodes.left] + impurity[root + nodes.right]
         gain = np.where(nodes.left < 0, 0.0, impurity - after)
         by_tree = np.add.reduceat(gain, roots)
-        if equal_trees and by_tree.any():
-            mean = by_tree[by_tree != 0].mean()
-            gain *= np.repeat(mean / np.where(by_tree == 0, 1, by_tree), nodes.sizes)
+        if weights is not None and by_tree.any():
+            due = weights * by_tree.sum() / weights[by_tree != 0].sum()
+            gain *= np.repeat(due / np.where(by_tree == 0, 1, by_tree), nodes.sizes)
         return count_splits(nodes, gain, np.arange(model.n_features_in_), model.n_features_in_)
 
     return importance

@@ -1,10 +1,12 @@
 """XGBoost's wrappers and boosters."""
 
+from functools import partial
 from itertools import accumulate, chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
+import pandas as pd
 import xgboost
 from scipy import sparse
 
@@ -73,30 +75,34 @@ def read(model: Any) -> Ensemble | None:
 
     source = np.arange(task.booster.num_features())
     labels = stored.get("cats", {}).get("enc")
-    missing = getattr(model, "missing", None)
+    missing = np.float32(getattr(model, "missing", None))  # None becomes NaN
     is_level = np.zeros(len(source), dtype=bool)
     if nodes.levels is not None:
         is_level[nodes.feature[nodes.levels.by_level]] = True
 
-    def codes(position: int, levels: list[Any]) -> Any:
-        return _codes(labels[position], levels) if labels else np.arange(len(levels))
-
     def features(X: Any, used: Ints) -> Floats:
+        is_coded = np.zeros(len(used), dtype=bool)
+
+        def codes(position: int, values: pd.Categorical) -> Any:
+            is_coded[used == position] = True
+            # XGBoost looks for its missing value among the frame's codes, before it recodes them.
+            own = np.arange(len(values.categories))
+            return np.where(
+                own == missing, np.nan, _codes(labels[position], values) if labels else own
+            )
+
         matrix = numbers(X, used, np.float32, absent=np.nan, codes=codes)
-        if missing is not None and not np.isnan(missing):
-            matrix[matrix == np.float32(missing)] = np.nan
+        if not np.isnan(missing):
+            matrix[(matrix == missing) & ~is_coded] = np.nan
         matrix[:, is_level[used]] = np.floor(matrix[:, is_level[used]])
         return matrix
 
-    return assemble(
-        nodes,
-        boosted(
-            value, _intercepts(task, rounds), None if has_vectors else tree_output, task.binary
-        ),
-        features,
-        source,
-        lambda: count_splits(nodes, _gather(trees, "loss_changes", float), source, len(source)),
-    )
+    # One round shows the intercept, except that XGBoost 3.2 shifts it with each weighted tree.
+    intercepts = _intercepts(task, rounds if dropout else min(rounds, 1))
+    leaves = boosted(value, intercepts, None if has_vectors else tree_output, task.binary)
+    gain = _gather(trees, "loss_changes", float)
+    importance = partial(count_splits, nodes, gain, source, len(source))
+    return assemble(nodes, leaves, features, source, importance)
 
 
 def blank_row(task: Task) -> Any:
@@ -154,8 +160,9 @@ def _vector_leaves(trees: list[dict[str, Any]], nodes: Nodes, n_margins: int) ->
     return weights[row].astype(np.float64)
 
 
-def _codes(stored: dict[str, Any], levels: list[Any]) -> list[int]:
-    """The training codes of a column's levels."""
+def _codes(stored: dict[str, Any], values: pd.Categorical) -> list[float]:
+    """The training codes of a column's levels. An unknown level is refused if a row holds it."""
+    levels = values.categories.tolist()
     known, keys = stored["values"], levels
     if "offsets" in stored:
         text = np.array(known).astype(np.uint8).tobytes()
@@ -168,6 +175,6 @@ def _codes(stored: dict[str, Any], levels: list[Any]) -> list[int]:
             keys = cut if set(cut) <= set(known) else keys
     code = {key: position for position, key in enumerate(known)}
     for level, key in zip(levels, keys, strict=True):
-        if key not in code:
+        if key not in code and (values == level).any():
             raise ValueError(f"The model was not trained with the category {level!r}.")
-    return [code[key] for key in keys]
+    return [code.get(key, np.nan) for key in keys]

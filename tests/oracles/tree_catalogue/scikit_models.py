@@ -24,6 +24,8 @@ extra_r = _maker(ensemble.ExtraTreesRegressor, n_estimators=4, max_depth=5)
 extra_c = _maker(ensemble.ExtraTreesClassifier, n_estimators=4, max_depth=5)
 bagging_r = _maker(ensemble.BaggingRegressor, estimator=tree_r()(), n_estimators=4)
 bagging_c = _maker(ensemble.BaggingClassifier, estimator=tree_c()(), n_estimators=4)
+ada_r = _maker(ensemble.AdaBoostRegressor, n_estimators=6)
+ada_c = _maker(ensemble.AdaBoostClassifier, n_estimators=8)
 boosting_r = _maker(ensemble.GradientBoostingRegressor, n_estimators=6)
 boosting_c = _maker(ensemble.GradientBoostingClassifier, n_estimators=6)
 hist_r = _maker(ensemble.HistGradientBoostingRegressor, max_iter=6, min_samples_leaf=12)
@@ -61,6 +63,9 @@ READABLE = {
     "bagging-column-subsets": fitted(bagging_r(max_features=3), data.gaps),
     "bagging-repeated-columns": fitted(bagging_r(bootstrap_features=True), data.scattered),
     "bagging-rare-class": fitted(bagging_c(max_samples=0.4), target="rare class"),
+    "adaboost-binary": fitted(ada_c(), target="two words"),
+    "adaboost-multiclass": fitted(ada_c(estimator=tree_c(max_depth=3)()), data.scattered, "three"),
+    "adaboost-perfect-fit": fitted(ada_c(estimator=tree_c(max_depth=None)()), target="two"),
     "boosting": fitted(boosting_r(subsample=0.6), data.single_precision),
     "boosting-absolute-error": fitted(boosting_r(loss="absolute_error")),
     "boosting-zero-start": fitted(boosting_r(init="zero"), data.scattered),
@@ -80,6 +85,7 @@ READABLE = {
     "hist-multiclass": fitted(hist_c(), data.categories, "three words"),
 }
 UNREADABLE = {
+    "adaboost-median": fitted(ada_r()),
     "boosting-linear-start": fitted(boosting_r(init=LinearRegression())),
 }
 _HAS_CATEGORIES = "categorical_features" in tree.DecisionTreeRegressor().get_params()

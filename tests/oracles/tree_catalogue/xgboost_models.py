@@ -9,7 +9,10 @@ from oracles.tree_catalogue.data import N_ROWS, WEIGHTS, fitted
 
 
 class OwnClassifier(xgboost.XGBClassifier):
-    """A user's subclass."""
+    """A user's subclass, whose ``predict`` takes no options."""
+
+    def predict(self, X):
+        return super().predict(X)
 
 
 def _maker(kind):
@@ -65,6 +68,7 @@ READABLE = {
     "xgboost-sparse": fitted(regressor(), data.scattered),
     "xgboost-sparse-columns": fitted(regressor(), data.scattered_columns),
     "xgboost-categories": fitted(regressor(), data.categories),
+    "xgboost-category-as-missing": fitted(regressor(missing=1), data.categories),
     "xgboost-accented-categories": fitted(regressor(), data.accented_categories),
     "xgboost-polars-categories": fitted(regressor(), data.polars_categories),
     "xgboost-category-codes": fitted(regressor(**_CODES), data.codes),

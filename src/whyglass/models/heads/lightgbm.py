@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import lightgbm
 import numpy as np
 
 from whyglass.models.head import IDENTITY, LOG, LOGIT, SOFTMAX, Head, Link
@@ -28,11 +29,14 @@ def head(model: Any) -> Head | None:
     if task is None:
         return None
 
-    def predict(X: Any, **options: bool) -> Any:
-        return model.predict(for_library(X), **options)
+    # A subclass's own `predict` need not take the library's options.
+    library: Any = lightgbm.Booster if model is task.booster else lightgbm.LGBMModel
+
+    def predict(X: Any) -> Any:
+        return model.predict(for_library(X))
 
     def margin(X: Any) -> Any:
-        return task.factor * predict(X, raw_score=True)
+        return task.factor * library.predict(model, for_library(X), raw_score=True)
 
     link = _LINKS.get(task.objective, IDENTITY)
     if not task.classifies:

@@ -1,8 +1,9 @@
-"""scikit-learn's gradient boosting. Its other tree models add up on the prediction's scale."""
+"""scikit-learn's boosting. Its other tree models add up on the prediction's scale."""
 
 from typing import Any
 
 from sklearn.ensemble import (
+    AdaBoostClassifier,
     GradientBoostingClassifier,
     HistGradientBoostingClassifier,
     HistGradientBoostingRegressor,
@@ -12,14 +13,16 @@ from whyglass.models.head import LOG, LOGIT, SOFTMAX, Head
 from whyglass.models.heads.boosting import classifier, regressor
 from whyglass.trees.scikit import margin_factor
 
+_CLASSIFIERS = AdaBoostClassifier, GradientBoostingClassifier, HistGradientBoostingClassifier
+
 
 def head(model: Any) -> Head | None:
     """The head of a boosted model that has a link; None for any other."""
-    if isinstance(model, GradientBoostingClassifier | HistGradientBoostingClassifier):
+    if isinstance(model, _CLASSIFIERS) and len(model.classes_) > 1:
         factor = margin_factor(model)
         return classifier(
             lambda X: factor * model.decision_function(X),
-            LOGIT if model.n_trees_per_iteration_ == 1 else SOFTMAX,
+            LOGIT if len(model.classes_) == 2 else SOFTMAX,
             model.classes_,
             model.predict_proba,
             model.predict,

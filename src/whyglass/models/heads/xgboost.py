@@ -34,7 +34,9 @@ def head(model: Any) -> Head | None:
     if model is task.booster:
         predict, margin = partial(_call, task, False), partial(_call, task, True)
     else:
-        predict, margin = model.predict, partial(model.predict, output_margin=True)
+        # A subclass's own `predict` need not take the library's options.
+        predict = model.predict
+        margin = partial(xgboost.XGBModel.predict, model, output_margin=True)
     link = _link(task)
     if isinstance(model, xgboost.XGBClassifier):
         if task.classifies:
