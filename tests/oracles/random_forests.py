@@ -78,8 +78,8 @@ def predict(forest, rows, known=None):
 def worths(forest, owners, rows, background):
     """For each row, the worth of every coalition of the features' owners."""
     table = {}
-    for present in product([False, True], repeat=owners.max() + 1):
-        known = np.array(present)[owners]
+    for present in product([False, True], repeat=owners.max(initial=-1) + 1):
+        known = np.array(present, bool)[owners]
         if len(background):
             mixed = np.where(known, rows[:, None], background).reshape(-1, len(owners))
             worth = predict(forest, mixed).reshape(len(rows), -1).mean(axis=1)

@@ -5,17 +5,22 @@ from math import factorial
 
 import numpy as np
 import pandas as pd
+import polars as pl
 from scipy import sparse
 
 
 def mixed(row, background, present):
     """The background with the columns in ``present`` taken from a one-row table."""
-    repeated = row[[0] * background.shape[0]] if not isinstance(row, pd.DataFrame) else None
     if isinstance(background, pd.DataFrame):
         rows = background.reset_index(drop=True)
         own = row.iloc[[0] * len(rows)].reset_index(drop=True)
         parts = [(own if on else rows).iloc[:, [j]] for j, on in enumerate(present)]
         return pd.concat(parts, axis=1)
+    repeated = row[[0] * background.shape[0]]
+    if isinstance(background, pl.DataFrame):
+        return pl.DataFrame(
+            [(repeated if on else background)[:, j] for j, on in enumerate(present)]
+        )
     if sparse.issparse(background):
         parts = [(repeated if on else background)[:, [j]] for j, on in enumerate(present)]
         return sparse.hstack(parts, format="csr")
@@ -28,6 +33,8 @@ def coalition_worths(function, row, background):
     parts = [mixed(row, background, present) for present in coalitions]
     if isinstance(background, pd.DataFrame):
         rows = pd.concat(parts, ignore_index=True)
+    elif isinstance(background, pl.DataFrame):
+        rows = pl.concat(parts)
     else:
         rows = sparse.vstack(parts, "csr") if sparse.issparse(background) else np.vstack(parts)
     means = np.asarray(function(rows), float).reshape(len(coalitions), -1).mean(axis=1)

@@ -24,8 +24,6 @@ def explain(
     """
     empty = context.model.evaluate(context.background, output)
     full = context.model.evaluate(rows, output)
-    # The row itself is one of the rows that the model is sent.
-    budget = budget and budget - 1
     values, stderr = np.zeros((2, len(rows), rows.width))
     exact = True
     solved = _evaluated(context, rows, output, budget)

@@ -5,7 +5,7 @@ changes a result.
 """
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -132,19 +132,19 @@ class ForestGame:
         rows = np.require(rows, requirements="CW")
         every_stop = _first_bits(len(rows) if swept >= 0 else 0)
         weights, rules = order_weights(self._widest), quadrature_rules(self._widest)
-        total = np.zeros((len(rows) + (swept >= 0), self.cells(pairs)))
-        for left_rows, every_row in self._background_bits():
+        shape = (len(rows) + (swept >= 0), self.cells(pairs))
 
-            def solve(edges: Edges, bits: tuple[Words, Words] = (left_rows, every_row)) -> Floats:
-                out = np.zeros(total.shape)
-                add_by_walking(
-                    self._forest, edges, self._deepest, rows, swept, every_stop, *bits,
-                    1 / max(1, self._count), wider_than, pairs, weights, rules, out,
-                )  # fmt: skip
-                return out
+        def solve(bits: tuple[Words, Words], edges: Edges) -> Floats:
+            out = np.zeros(shape)
+            add_by_walking(
+                self._forest, edges, self._deepest, rows, swept, every_stop, *bits,
+                1 / max(1, self._count), wider_than, pairs, weights, rules, out,
+            )  # fmt: skip
+            return out
 
-            total += self._over_trees(solve, len(rows) if swept < 0 else 2)
-        return total
+        work = len(rows) if swept < 0 else 2
+        parts = (self._over_trees(partial(solve, bits), work) for bits in self._background_bits())
+        return sum(parts, np.zeros(shape))
 
     def _over_trees(self, solve: Callable[[Edges], Floats], rows: int) -> Floats:
         """The sum of ``solve`` over parts of the forest."""

@@ -33,8 +33,8 @@ class Plan:
     differs
         References by players: where the input differs from the reference.
     budget
-        The most evaluations to ask for. By default, all coalitions where there are at most
-        65,536, and otherwise between 10,000 and 40,000.
+        The most evaluations to ask for, counting that of the input itself. By default, all
+        coalitions where there are at most 65,536, and otherwise between 10,000 and 40,000.
     seed
         Plans with one seed share their random orders, so estimates for similar inputs move
         together rather than jitter.
@@ -112,7 +112,7 @@ class Plan:
         variance = np.zeros_like(total)
         if not self.exact:
             walks, walked = credit[self._first_walk :], self._reference[self._first_walk :]
-            if self._walks[sampled].all():
+            if (self._walks > 1).sum() >= min(FEWEST_REPEATED, sampled.sum()):
                 estimate, variance = _over_all(walks, walked)
             else:
                 estimate, variance = _over_some(walks, full - empty[walked], full - empty[sampled])
@@ -134,38 +134,27 @@ def _walk_cost(counts: Ints) -> Floats:
 def _allocate(counts: Ints, budget: int | None, order: Ints) -> tuple[Bools, Ints]:
     """Which references to enumerate, and how many walks to give each of the others."""
     whole, walk = _all_cost(counts), _walk_cost(counts)
-    least = FEWEST_WALKS * walk.max()
-    if whole.sum() <= (ENUMERATION_LIMIT if budget is None else budget):
+    if whole.sum() < (ENUMERATION_LIMIT if budget is None else budget):
         return np.ones(len(counts), bool), np.zeros(len(counts), int)
+    least = 1 + FEWEST_WALKS * walk.max()
     if budget is None:
-        budget = int(max(np.clip(2 * walk.sum(), *DEFAULT_BUDGETS), 2 * least))
+        budget = int(max(np.clip(1 + 2 * walk.sum(), *DEFAULT_BUDGETS), 2 * least))
     if budget < least:
         raise ValueError(
             f"A budget of {budget} is too small to estimate {counts.max()} values and their "
-            f"errors. Give at least {min(least, whole.sum()):.0f}."
+            f"errors. Give at least {min(least, 1 + whole.sum()):.0f}."
         )
 
-    # Enumerate the references for which that costs no more than their share of walks.
-    rounds, enumerated = budget / walk.sum(), whole == 0
-    while ((cheap := whole <= rounds * walk) & ~enumerated).any():
+    # Once all can have two walks, enumerate those for which that costs no more than their share.
+    spare, enumerated = budget - 1.0, whole == 0
+    rounds = spare / walk.sum()
+    while rounds >= 2 and (cheap := (whole <= rounds * walk) & ~enumerated).any():
         enumerated |= cheap
-        rounds = (budget - whole[enumerated].sum()) / walk[~enumerated].sum()
+        spare -= whole[cheap].sum()
+        rounds = spare / walk[~enumerated].sum()
     order = order[~enumerated[order]]
-    spare = budget - whole[enumerated].sum() - int(rounds) * walk[order].sum()
-    extra = order[np.cumsum(walk[order]) <= spare]
     walks = np.where(enumerated, 0, int(rounds))
-    walks[extra] += 1
-    if rounds >= 1 and (walks > 1).sum() < min(FEWEST_REPEATED, len(order)):
-        # Too few repeats to measure the error: walk a sample of the references instead.
-        walks[:] = 0
-        if len(order) > FEWEST_WALKS:
-            walks[order[:-1]] = 1
-        else:
-            enumerated = whole == 0
-            walks[~enumerated] = 1
-            spare = budget - walk.sum()
-            others = np.flatnonzero(~enumerated)
-            walks[others[np.cumsum(walk[others]) <= spare]] += 1
+    walks[order[np.cumsum(walk[order]) <= spare - walks @ walk]] += 1
     return enumerated, walks
 
 
@@ -206,7 +195,7 @@ def _over_all(credit: Floats, reference: Ints) -> tuple[Floats, Floats]:
 
 
 def _over_some(credit: Floats, gaps: Floats, all_gaps: Floats) -> tuple[Floats, Floats]:
-    """The total over references of which a sample has one walk each, and its variance.
+    """The total over references, and its variance, taking the walks as a sample of them.
 
     A walk's credits add up to its reference's gap to the input, which is known for every
     reference. Regressing on it removes the luck of the sample and keeps the sum exact.

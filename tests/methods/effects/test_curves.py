@@ -1,0 +1,36 @@
+"""The tree route to ICE curves, against predicting every point."""
+
+import numpy as np
+import pytest
+from oracles import pipeline_models, tree_models
+from sklearn.ensemble import RandomForestRegressor
+
+from whyglass.methods.context import Context
+from whyglass.methods.effects.curves import curves
+from whyglass.methods.effects.tree_curves import tree_curves
+from whyglass.methods.trees import trees_of
+
+PIPELINES = [name for name, route in pipeline_models.ROUTES.items() if route == "tree"]
+
+
+@pytest.mark.parametrize("name", [*tree_models.cases(readable=True), *PIPELINES])
+def test_curves_and_surfaces_equal_the_models_predictions(name):
+    context = Context(*(tree_models.CONFIGURATIONS | pipeline_models.CONFIGURATIONS)[name]())
+    rows, outputs = context.table.take(slice(15)), range(len(context.model.outputs))
+    for columns in [(1,), (rows.width - 1, 0)]:
+        grids = {j: context.column(j).grid(6) for j in columns}
+        traced = tree_curves(context, trees_of(context), rows, grids, outputs)
+        expected = context.model.predict(rows.vary(grids)).T.reshape(traced.shape)
+        np.testing.assert_allclose(traced, expected, rtol=1e-5, atol=1e-5)
+
+
+def test_a_model_that_is_not_its_trees_is_asked_itself():
+    class Doubled(RandomForestRegressor):
+        def predict(self, X):
+            return 2 * super().predict(X)
+
+    X = np.random.default_rng(0).normal(size=(400, 3))
+    model = Doubled(3, random_state=0).fit(X, X[:, 0])
+    context = Context(model, X)
+    found = curves(context, context.table, {0: [-1, 0, 1]}, [0])
+    np.testing.assert_allclose(found[0, :, 2], model.predict(X * [0, 1, 1] + [1, 0, 0]))
