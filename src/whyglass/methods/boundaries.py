@@ -1,0 +1,163 @@
+"""Classifiers' regions over two columns, with the other columns held."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from whyglass.arrays import Ints
+from whyglass.data.axis import Axis, cut
+from whyglass.data.column import Column, plain
+from whyglass.data.names import listing
+from whyglass.data.sampling import sample_rows
+from whyglass.data.table import Table
+from whyglass.methods.context import Context
+from whyglass.methods.running import blocks
+from whyglass.models.members import Ballots, ballots, members, picks_classes, voting_weights
+from whyglass.models.model import Model
+from whyglass.results.boundaries import Boundaries, Points
+
+# Cells along a side: while a value is being dragged, and once it rests.
+COARSE = 48
+FINE = 160
+MOST_POINTS = 500
+
+
+def boundaries(
+    context: Context,
+    columns: Sequence[Hashable],
+    held: Table | None,
+    models: Mapping[str, Any] | None,
+    target: Hashable | None = None,
+    cells: int = FINE,
+) -> Boundaries:
+    """The regions of the model, of its members and of ``models``, with at most ``cells`` a side.
+
+    A caller that draws often passes ``models`` through `prepare` once.
+    """
+    across, up = _positions(context.table, columns)
+    model = context.model
+    if not context.cached("picks classes", partial(picks_classes, model, context.table)):
+        raise ValueError(
+            "Decision boundaries need a classifier, and this model predicts numbers. "
+            "pdp((a, b)) shows its prediction over two columns."
+        )
+    output = context.output(target, "prediction")
+    others = prepare(context, models or {})
+    title = next((name for name, other in others.items() if other is model), None)
+    others.pop(title or "", None)
+    classes = tuple(dict.fromkeys(k for m in (model, *others.values()) for k in m.outputs))
+
+    row = typical_row(context) if held is None else held
+    own = [None if held is None else plain(row.series(j)[0]) for j in (across, up)]
+    x, y = cut(context.column(across), cells, own[0]), cut(context.column(up), cells, own[1])
+    weights = voting_weights(model)
+    parts, answers = [], []
+    for block in blocks(len(y.values), max(1, row.batch_size // len(x.values))):
+        grid = row.vary({up: y.values[block], across: x.values})
+        inside = [ballots(model, grid)] if members(model) else []
+        # A vote is counted from the answers in hand, to spare calling each member again.
+        whole = model.classify(grid) if weights is None else inside[0].vote(weights)
+        beside = [_classify(other, grid, classes) for other in others.values()]
+        parts.append(np.vstack([whole, *(answer.picks for answer in inside), *beside]))
+        answers += inside
+
+    return Boundaries(
+        explained=output,
+        names=(title or _name(model), *members(model), *others),
+        classes=classes,
+        x=x,
+        y=y,
+        regions=np.hstack(parts).reshape(-1, len(y.values), len(x.values)),
+        points=context.cached(
+            ("boundary points", across, up, classes, _levels(x), _levels(y)),
+            partial(_points, context, x, y, classes),
+        ),
+        held=row,
+        typical=held is None,
+        weights=weights,
+        ballots=None if weights is None else _joined(answers),
+    )
+
+
+def prepare(context: Context, models: Mapping[str, Any]) -> dict[str, Model]:
+    """Other classifiers by name, checked against the data and the explained model's classes."""
+    if not isinstance(models, Mapping):
+        raise TypeError("models takes a dict from names to fitted classifiers.")
+    prepared = {}
+    for name, given in models.items():
+        model = context.model if given is context.model.estimator else given
+        model = model if isinstance(model, Model) else Model(model, context.table)
+        if not picks_classes(model, context.table):
+            raise ValueError(f"The model {name!r} predicts numbers. Pass classifiers only.")
+        if set(model.outputs).isdisjoint(context.model.outputs):
+            raise ValueError(
+                f"The model {name!r} has the classes {listing(model.outputs)}, but the explained "
+                f"model has {listing(context.model.outputs)}. Fit both on the same labels."
+            )
+        prepared[str(name)] = model
+    return prepared
+
+
+def typical_row(context: Context) -> Table:
+    """One row of each column's median or commonest level. Every cell comes from a real row."""
+
+    def build() -> Table:
+        sources = [_typical(context.column(j)) for j in range(context.table.width)]
+        return context.table.mix(np.array([sources]))
+
+    return context.cached("typical row", build)
+
+
+def _typical(column: Column) -> int:
+    if column.kind == "level":
+        codes = pd.factorize(column.values, use_na_sentinel=False)[0]
+        return int(np.argmax(codes == np.bincount(codes).argmax()))
+    middle = (np.count_nonzero(~np.isnan(column.numbers)) - 1) // 2
+    return int(np.argpartition(column.numbers, middle)[middle])
+
+
+def _positions(table: Table, columns: Sequence[Hashable]) -> tuple[int, int]:
+    if isinstance(columns, str) or not hasattr(columns, "__len__") or len(columns) != 2:
+        raise ValueError(f"Boundaries are drawn over a pair (a, b) of columns, not {columns!r}.")
+    across, up = map(table.position, columns)
+    if across == up:
+        raise ValueError(f"Choose two different columns; both are {table.names[up]!r}.")
+    return across, up
+
+
+def _classify(model: Model, grid: Table, classes: tuple[Hashable, ...]) -> Ints:
+    return np.array([classes.index(label) for label in model.outputs])[model.classify(grid)]
+
+
+def _joined(answers: list[Ballots]) -> Ballots:
+    chances = [answer.probabilities for answer in answers if answer.probabilities is not None]
+    picks = np.hstack([answer.picks for answer in answers])
+    return Ballots(picks, np.concatenate(chances, axis=1) if chances else None)
+
+
+def _name(model: Model) -> str:
+    return getattr(model.final, "__name__", type(model.final).__name__)
+
+
+def _levels(axis: Axis) -> tuple[Any, ...]:
+    """What the places of the data depend on."""
+    return axis.values if axis.column.kind == "level" else ()
+
+
+def _points(context: Context, x: Axis, y: Axis, classes: tuple[Hashable, ...]) -> Points:
+    across, up = x.places(x.column.values), y.places(y.column.values)
+    drawable = np.flatnonzero(~np.isnan(across) & ~np.isnan(up))
+    rows = drawable[sample_rows(len(drawable), MOST_POINTS, context.seed)]
+    position = {label: k for k, label in enumerate(classes)}
+    truth = context.y
+    if truth is not None and truth.ndim == 1 and any(plain(k) in position for k in truth[rows]):
+        labels, true = np.array([position.get(plain(k), -1) for k in truth[rows]]), True
+    else:
+        labels, true = (
+            context.model.classify(context.table.take(rows)) if len(rows) else rows,
+            False,
+        )
+    return Points(rows, across[rows], up[rows], labels, true, len(context.table))

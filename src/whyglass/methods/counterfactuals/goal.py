@@ -1,0 +1,85 @@
+"""The prediction that the user wants, and how far a row is from it."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from whyglass.arrays import Bools, Floats
+from whyglass.data.column import value_text
+from whyglass.data.names import unknown
+from whyglass.data.table import Table
+from whyglass.methods.context import Context
+from whyglass.models.members import picks_classes
+from whyglass.models.model import Model
+from whyglass.models.output import Output
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A range for ``output``, ends included; or, without ``bounds``, the class at ``index``."""
+
+    output: Output
+    text: str
+    index: int
+    bounds: tuple[float, float] | None = None
+
+    def gaps(self, model: Model, rows: Table) -> Floats:
+        """How far each prediction has to rise, or if negative to fall. Zero is no distance."""
+        predictions = model.predict(rows)
+        own = predictions[:, self.index]
+        if self.bounds is not None:
+            return np.clip(own, *self.bounds) - own
+        rival = np.delete(predictions, self.index, axis=1).max(axis=1)
+        if model.kind != "score":
+            # Progress from one in a million to one in a thousand is progress.
+            own, rival = np.log(np.maximum([own, rival], 1e-300))
+        return np.maximum(rival - own, 0)
+
+    def reached(self, model: Model, rows: Table) -> Bools:
+        """The model's own verdict, which for a class need not follow its probabilities."""
+        if self.bounds is None:
+            return model.classify(rows) == self.index
+        return self.gaps(model, rows) == 0
+
+
+def read_goal(context: Context, to: Any, target: Hashable | None) -> Goal:
+    """The ``to`` argument, checked."""
+    model = context.model
+    if isinstance(to, tuple | list | np.ndarray):
+        output = context.output(target, "prediction")
+        low, high = _read_range(to, output)
+        return Goal(output, _range_text(output.name, low, high), output.index, (low, high))
+    if not picks_classes(model, context.table):
+        raise ValueError(
+            f"The model predicts numbers, so to takes a (low, high) range, not {to!r}. "
+            "None leaves an end open."
+        )
+    if to not in model.outputs:
+        raise ValueError(f"{unknown('class', to, model.outputs)} Or give a (low, high) range.")
+    wanted = context.output(to, "prediction")
+    shown = wanted if target is None else context.output(target, "prediction")
+    return Goal(shown, f"the class {wanted.label}", wanted.index)
+
+
+def _read_range(to: Any, output: Output) -> tuple[float, float]:
+    if len(to) != 2 or not all(end is None or isinstance(end, Real) for end in to):
+        raise ValueError(f"A range is (low, high), each a number or None, not {to!r}.")
+    low = -math.inf if to[0] is None else float(to[0])
+    high = math.inf if to[1] is None else float(to[1])
+    if not low <= high or low == math.inf or high == -math.inf:
+        raise ValueError(f"The range {to!r} is empty. Give (low, high), the lower end first.")
+    if output.kind == "probability" and (low > 1 or high < 0):
+        raise ValueError(f"{output.name} lies between 0 and 1, so it cannot reach {to!r}.")
+    return low, high
+
+
+def _range_text(name: str, low: float, high: float) -> str:
+    if high == math.inf:
+        return name if low == -math.inf else f"{name} of at least {value_text(low)}"
+    if low == -math.inf:
+        return f"{name} of at most {value_text(high)}"
+    return f"{name} from {value_text(low)} to {value_text(high)}"

@@ -1,0 +1,64 @@
+"""Trying edits of one row on the model, in large batches and each only once."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from whyglass.arrays import Bools, Floats
+from whyglass.data.table import Table
+from whyglass.methods.counterfactuals.goal import Goal
+from whyglass.methods.counterfactuals.moves import Moves
+from whyglass.methods.running import blocks
+from whyglass.models.model import Model
+
+# The changed columns' positions in increasing order, each with its new place.
+Edit = tuple[tuple[int, float], ...]
+
+
+class Trials:
+    """One row, the moves open to it, and what the model has said of its edits so far."""
+
+    def __init__(self, model: Model, row: Table, moves: dict[int, Moves], goal: Goal) -> None:
+        self.model, self.row, self.moves, self.goal = model, row, moves, goal
+        self._gaps: dict[Edit, float] = {}
+        self._reached: dict[Edit, bool] = {}
+
+    def gaps(self, edits: Sequence[Edit]) -> Floats:
+        """How far each edit's prediction has yet to rise or fall."""
+        return np.array(self._ask(edits, self._gaps, self.goal.gaps), np.float64)
+
+    def reached(self, edits: Sequence[Edit]) -> Bools:
+        """Whether each edit reaches the goal."""
+        if self.goal.bounds is not None:
+            return self.gaps(edits) == 0
+        return np.array(self._ask(edits, self._reached, self.goal.reached), bool)
+
+    def size(self, edit: Edit) -> tuple[int, float]:
+        """What makes an edit small: few columns, then short moves."""
+        return len(edit), sum(self.moves[j].size(place) for j, place in edit)
+
+    def build(self, edits: Sequence[Edit]) -> Table:
+        """The edited rows. Each new value is cast once; cells left alone are the row's own."""
+        slots: dict[int, dict[float, int]] = defaultdict(dict)
+        sources = np.zeros((len(edits), self.row.width), np.intp)
+        for i, edit in enumerate(edits):
+            for j, place in edit:
+                sources[i, j] = slots[j].setdefault(place, len(slots[j]) + 1)
+        length = max(map(len, slots.values()), default=1)
+        columns = {}
+        for j, places in slots.items():
+            values = [self.moves[j].values.value(place) for place in places]
+            columns[j] = values + values[:1] * (length - len(values))
+        palette = self.row.take(np.zeros(length, np.intp)).assign(columns)
+        return self.row.stack(palette).mix(sources)
+
+    def _ask(
+        self, edits: Sequence[Edit], known: dict[Edit, Any], question: Callable[[Model, Table], Any]
+    ) -> list[Any]:
+        new = [edit for edit in dict.fromkeys(edits) if edit not in known]
+        for block in blocks(len(new), self.row.batch_size):
+            answers = question(self.model, self.build(new[block]))
+            known.update(zip(new[block], answers.tolist(), strict=True))
+        return [known[edit] for edit in edits]
