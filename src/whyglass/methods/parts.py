@@ -1,0 +1,187 @@
+"""LIME and SHAP for an input made of parts. Texts and images differ only in how they hide one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any, Generic, Protocol, TypeVar
+
+import numpy as np
+
+from whyglass.arrays import Bools, Floats
+from whyglass.data.names import unknown
+from whyglass.methods.lime.subsets import Subsets
+from whyglass.methods.lime.surrogate import require_samples
+from whyglass.methods.running import blocks, progress
+from whyglass.methods.shapley.sampler import FEWEST_WALKS, Plan
+from whyglass.models.batch import BatchModel
+from whyglass.results.parts import Method, PartWeights, choose
+
+R = TypeVar("R", bound=PartWeights)
+
+# Each early estimate has this many times the samples of the one before.
+GROWTH = 2
+
+
+class Parts(Protocol):
+    def __len__(self) -> int: ...
+
+    def keeping(self, present: Bools) -> Any:
+        """A batch for the model, with one input for each row of ``present``."""
+
+
+class PartsGame(ABC, Generic[R]):
+    """A model and one input, any of whose parts can be hidden.
+
+    Parameters
+    ----------
+    players
+        The parts that can matter. The others get a weight of exactly zero.
+    batch_size
+        The most inputs to build and send at once.
+
+    Attributes
+    ----------
+    predictions
+        Each of the model's ``outputs`` for the whole input.
+    """
+
+    noun: str
+    default_samples: int
+
+    def __init__(self, model: BatchModel, parts: Parts, players: Bools, batch_size: int) -> None:
+        if not isinstance(batch_size, int | np.integer) or batch_size < 1:
+            raise ValueError(f"batch_size must be a positive whole number, not {batch_size!r}.")
+        self._model, self._parts, self._batch_size = model, parts, batch_size
+        self._players = np.flatnonzero(players)
+        self.predictions = self.predict()
+        self.outputs = model.outputs
+
+    def without(self, hidden: Iterable[int] = ()) -> Any:
+        """The input with the parts of these numbers hidden."""
+        return self._parts.keeping(self._all_but(hidden))[0]
+
+    def predict(self, hidden: Iterable[int] = ()) -> Floats:
+        """Each of the model's outputs with the parts of these numbers hidden."""
+        return self._model.predict(self._parts.keeping(self._all_but(hidden)))[0]
+
+    def explain(
+        self,
+        method: Method = "lime",
+        target: Hashable | None = None,
+        samples: int | None = None,
+        seed: int = 0,
+    ) -> R:
+        """The weights of the parts, for every output, with ``target`` chosen."""
+        return next(self.estimates(method, target, samples, seed, early=False))
+
+    def estimates(
+        self,
+        method: Method = "lime",
+        target: Hashable | None = None,
+        samples: int | None = None,
+        seed: int = 0,
+        *,
+        early: bool = True,
+    ) -> Iterator[R]:
+        """Ever sharper results as samples arrive. The last is what `explain` gives.
+
+        The model is sent the same inputs as for that one result, and only as results are asked for.
+        """
+        if method not in ("lime", "shap"):
+            raise ValueError(unknown("method", method, ["lime", "shap"]))
+        explained = choose(self.outputs, target)
+        count = len(self._players)
+        fewest = count + 2 if method == "lime" else 2 * FEWEST_WALKS * count
+        if samples is None:
+            samples = max(self.default_samples, fewest if method == "shap" else 0)
+        require_samples(samples, min(fewest, 2**count), f"{count} {self.noun}")
+        run = self._lime if method == "lime" else self._shap
+        for found in run(int(samples), seed, early):
+            for name in ("all_weights", "all_stderr"):
+                values = np.zeros((len(self.outputs), len(self._parts)))
+                values[:, self._players] = found[name]
+                found[name] = values
+            yield self._result(
+                explained=explained,
+                outputs=self.outputs,
+                predictions=self.predictions,
+                method=method,
+                **found,
+            )
+
+    @abstractmethod
+    def _result(self, **fields: Any) -> R:
+        """The result, given the fields that all kinds of input share."""
+
+    def _lime(self, samples: int, seed: int, early: bool) -> Iterator[dict[str, Any]]:
+        subsets = Subsets(len(self._players), samples, seed)
+        total = len(subsets.present)
+        first = 2 * len(self._players) if early and not subsets.exact else total
+        outputs = np.zeros((0, len(self.outputs)))
+        for stop in _stages(first, total):
+            outputs = np.vstack([outputs, self._evaluate(subsets.present[len(outputs) : stop])])
+            found = subsets.fit(outputs)
+            yield {
+                "all_weights": found.weights,
+                "all_stderr": found.stderr,
+                "all_bases": found.intercept,
+                "all_fidelities": found.fidelity,
+                "samples": stop,
+                "exact": subsets.exact,
+            }
+
+    def _shap(self, samples: int, seed: int, early: bool) -> Iterator[dict[str, Any]]:
+        count = len(self._players)
+        differs = np.ones((1, count), bool)
+        empty = self._evaluate(~differs)
+        # The empty input is one of the samples.
+        budget = samples - 1
+        last = Plan(differs, budget, seed)
+        first = 2 * FEWEST_WALKS * count if early and not last.exact else budget
+        outputs = np.zeros((0, len(self.outputs)))
+        for stage in _stages(first, budget):
+            # Plans with one seed begin with the same walks, so each reuses all earlier answers.
+            plan = last if stage == budget else Plan(differs, stage, seed)
+            present, _ = plan.coalitions(len(outputs), plan.size)
+            outputs = np.vstack([outputs, self._evaluate(present)])
+            solved = [
+                plan.solve(outputs[:, k], empty[:, k], full)
+                for k, full in enumerate(self.predictions)
+            ]
+            yield {
+                "all_weights": np.array([estimate.values for estimate in solved]),
+                "all_stderr": np.array([estimate.stderr for estimate in solved]),
+                "all_bases": empty[0],
+                "all_fidelities": None,
+                "samples": plan.size + 1,
+                "exact": plan.exact,
+            }
+
+    def _evaluate(self, coalitions: Bools) -> Floats:
+        """The model's outputs with only these players present."""
+        outputs = np.empty((len(coalitions), len(self.outputs)))
+        batches = blocks(len(coalitions), self._batch_size)
+        for batch in progress(batches, len(batches), f"Hiding {self.noun}"):
+            present = np.zeros((batch.stop - batch.start, len(self._parts)), bool)
+            present[:, self._players] = coalitions[batch]
+            try:
+                outputs[batch] = self._model.predict(self._parts.keeping(present))
+            except Exception as error:
+                error.add_note(f"This was for a batch with some or all {self.noun} hidden.")
+                raise
+        return outputs
+
+    def _all_but(self, hidden: Iterable[int]) -> Bools:
+        present = np.ones((1, len(self._parts)), bool)
+        for number in hidden:
+            if not 0 <= number < present.size:
+                raise IndexError(f"There is no number {number} among {present.size} {self.noun}.")
+            present[0, number] = False
+        return present
+
+
+def _stages(first: int, total: int) -> list[int]:
+    """Growing counts that end at ``total``; none is below ``first`` unless that is."""
+    stages = [total]
+    while stages[0] // GROWTH >= max(first, 1):
+        stages.insert(0, stages[0] // GROWTH)
+    return stages
