@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from whyglass.arrays import Floats
-from whyglass.charts.captions import figure, portion, row_labels, titles, x_title
+from whyglass.charts.captions import figure, portion, row_labels, titles, x_title, zero_rule
 from whyglass.charts.display import Chart, Datasets, attach
-from whyglass.charts.style import ACCENT, INK, LOWERS, MUTED, RAISES, WIDTH, styled
+from whyglass.charts.style import ACCENT, INK, LOWERS, RAISES, WIDTH, styled
 
 MOST_BARS = 20
+RANK = alt.Y("rank:O", axis=None, scale=alt.Scale(paddingInner=0.3, paddingOuter=0.15))
 
 
 @cache
@@ -22,24 +23,27 @@ def spec(signed: bool = False) -> Chart:
     Data sets: ``bars`` (``column``, the position among the labels; ``rank``; ``label``; ``value``;
     ``low`` and ``high``, the whisker or null; ``end``, where ``text`` starts) and ``titles``.
     """
-    y = alt.Y("rank:O", axis=None, scale=alt.Scale(paddingInner=0.3, paddingOuter=0.15))
+    marks = alt.layer(*layers(signed), row_labels("bars", y=RANK), x_title())
+    return styled(marks.properties(width=WIDTH - 140, height=alt.Step(22)))
+
+
+def layers(signed: bool, title: str | None = None) -> list[alt.Chart]:
+    """The bars, whiskers and values of the data set ``bars``, without its labels."""
     bars = alt.Chart(alt.NamedData("bars")).encode(
-        y=y, tooltip=[alt.Tooltip("label:N", title="name"), alt.Tooltip("text:N", title="value")]
+        y=RANK,
+        tooltip=[alt.Tooltip("label:N", title="name"), alt.Tooltip("text:N", title="value")],
     )
     by_sign = alt.when("datum.value < 0").then(alt.value(LOWERS)).otherwise(alt.value(RAISES))
-    axis = alt.Axis(title=None, tickCount=5, labelOverlap=True, labelSeparation=8)
-    layers = [
+    axis = alt.Axis(title=title, tickCount=5, labelOverlap=True, labelSeparation=8)
+    return [
         bars.mark_bar(cornerRadiusEnd=2).encode(
             x=alt.X("value:Q", axis=axis, stack=None),
             color=by_sign if signed else alt.value(ACCENT),
         ),
-        alt.Chart(alt.NamedData("titles")).mark_rule(color=MUTED).encode(x=alt.datum(0)),
+        zero_rule("x"),
         bars.mark_rule(color=INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q"),
         bars.mark_text(align="left", dx=6).encode(x="end:Q", text="text:N"),
-        row_labels("bars", y=y),
-        x_title(),
     ]
-    return styled(alt.layer(*layers).properties(width=WIDTH - 140, height=alt.Step(22)))
 
 
 def datasets(
@@ -53,25 +57,36 @@ def datasets(
 ) -> Datasets:
     """The ``most`` largest values; by size, if ``signed``. NaN comes last and reads ``n/a``."""
     values = np.asarray(values, dtype=np.float64)
-    order = np.argsort(-np.abs(values) if signed else -values, kind="stable")[:most]
-    shown = values[order]
+    order = np.argsort(-np.abs(values) if signed else -values, kind="stable")[: at_least_one(most)]
     reach = np.zeros(len(order)) if spread is None else np.asarray(spread, np.float64)[order]
-    reach = np.where(reach > 0, reach, np.nan)
+    bars = records([str(labels[j]) for j in order], values[order], reach, signed)
+    return {"bars": bars.assign(column=order), "titles": titles(axis)}
+
+
+def records(labels: Sequence[str], values: Floats, spread: Floats, signed: bool) -> pd.DataFrame:
+    """The data set ``bars`` in the order given, without ``column``."""
+    reach = np.where(spread > 0, spread, np.nan)
     bars = {
-        "column": order,
-        "rank": np.arange(len(order)),
-        "label": [str(labels[j]) for j in order],
-        "value": shown,
-        "low": shown - reach,
-        "high": shown + reach,
+        "rank": np.arange(len(values)),
+        "label": labels,
+        "value": values,
+        "low": values - reach,
+        "high": values + reach,
         # To the right of zero, a negative bar's text cannot run into the labels.
-        "end": np.fmax(np.fmax(shown, shown + reach), 0),
+        "end": np.fmax(np.fmax(values, values + reach), 0),
         "text": [
             figure(value, signed=signed) + (f" ± {figure(error)}" if error > 0 else "")
-            for value, error in zip(shown, reach, strict=True)
+            for value, error in zip(values, reach, strict=True)
         ],
     }
-    return {"bars": pd.DataFrame(bars), "titles": titles(axis)}
+    return pd.DataFrame(bars)
+
+
+def at_least_one(most: int) -> int:
+    """``most``, checked."""
+    if not isinstance(most, int | np.integer) or most < 1:
+        raise ValueError(f"most must be a positive whole number, not {most!r}.")
+    return most
 
 
 def chart(

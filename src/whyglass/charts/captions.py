@@ -22,8 +22,11 @@ def figure(value: float, *, signed: bool = False) -> str:
 
 def portion(shown: int, total: int, what: str) -> str:
     """``20 of 500 columns``, or ``14 columns`` where none is left out. ``what`` is plural."""
-    if shown < total:
-        return f"{shown:,} of {total:,} {what}"
+    return f"{shown:,} of {total:,} {what}" if shown < total else counted(total, what)
+
+
+def counted(total: int, what: str) -> str:
+    """``1,200 rows``, or ``1 row``. ``what`` is plural."""
     return f"{total:,} {what.removesuffix('s') if total == 1 else what}"
 
 
@@ -36,9 +39,15 @@ def row_labels(data: str, **channels: Any) -> alt.Chart:
     )
 
 
-def x_title() -> alt.Chart:
+def zero_rule(channel: str) -> alt.Chart:
+    """A line across the plot where ``x`` or ``y`` is zero."""
+    rule = alt.Chart(alt.sequence(0, 1)).mark_rule(color=MUTED, aria=False)
+    return rule.encode(x=alt.datum(0)) if channel == "x" else rule.encode(y=alt.datum(0))
+
+
+def x_title(below: int = 32) -> alt.Chart:
     """The field ``x`` of the data set ``titles``, under the plot."""
-    return _title("x", x=alt.ExprRef("width / 2"), y=alt.ExprRef("height + 32"))
+    return _title("x", x=alt.ExprRef("width / 2"), y=alt.ExprRef(f"height + {below}"))
 
 
 def y_title() -> alt.Chart:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from whyglass import charts
-from whyglass.arrays import Floats
-from whyglass.data.column import value_text
+from whyglass.arrays import Floats, Ints
+from whyglass.data.column import Column, value_text
 from whyglass.data.table import Table
 from whyglass.models.head import Scale
 from whyglass.models.output import Output
@@ -71,16 +71,50 @@ class ShapValues(Result):
         """The values as a ``shap.Explanation``, for shap's own plots."""
         import shap
 
+        columns = [Column(j, self.rows.series(j)) for j in range(self.rows.width)]
         return shap.Explanation(
             self.values.copy(),
             base_values=np.full(len(self.values), self.base),
-            data=self.rows.to_frame().to_numpy(),
+            data=np.column_stack([_for_shap(column) for column in columns]),
             feature_names=[str(name) for name in self.rows.names],
         )
 
+    def take(self, positions: Ints) -> ShapValues:
+        """The result for some of its rows, such as a cohort's."""
+        return replace(
+            self,
+            rows=self.rows.take(positions),
+            values=self.values[positions],
+            prediction=self.prediction[positions],
+            stderr=self.stderr[positions],
+        )
+
     def chart(self) -> Chart:
-        """The waterfall of a single row."""
-        return self.waterfall()
+        """The waterfall of a single row, or the beeswarm of more."""
+        return self.waterfall() if len(self.values) == 1 else self.beeswarm()
+
+    def beeswarm(self, most: int = 15) -> Chart:
+        """A point for each row's value, for the ``most`` important columns."""
+        return charts.beeswarm.chart(self.rows, self.values, self.stderr, self.explained, most)
+
+    def bar(self, most: int = 20) -> Chart:
+        """The mean absolute value of the ``most`` important columns."""
+        return charts.beeswarm.bar(self.rows.names, self.values, self.stderr, self.explained, most)
+
+    def dependence(self, column: Hashable, colour: Hashable | None = None) -> Chart:
+        """A column's SHAP values against its own values.
+
+        Parameters
+        ----------
+        colour
+            The column that colours the points. By default the one that interacts most strongly
+            with ``column``, if any clearly does.
+        """
+        j = self.rows.position(column)
+        partner = None if colour is None else self.rows.position(colour)
+        return charts.dependence.chart(
+            self.rows, self.values, self.stderr, self.explained, j, partner
+        )
 
     def force(self, i: int = 0) -> Chart:
         """The force bar of the row at position ``i``: what pushes its output up and down."""
@@ -103,3 +137,10 @@ class ShapValues(Result):
             output=self.explained,
             row=str(row.index[0]),
         )
+
+
+def _for_shap(column: Column) -> Any:
+    """shap's plots take floats and text; they fail on dates, ``pd.NA`` and text mixed with NaN."""
+    if column.kind in ("number", "integer") or column.values.dtype == bool:
+        return column.values.to_numpy(np.float64, na_value=np.nan)
+    return np.array([value_text(value) for value in column.values], dtype=object)

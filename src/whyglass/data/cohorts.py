@@ -1,0 +1,122 @@
+"""The rows that a list of filters selects, and the same in words."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from whyglass.arrays import Bools, Ints
+from whyglass.data.column import Column, value_text
+from whyglass.data.filters import Filter, json_value
+from whyglass.data.names import unknown
+
+NAMED_LEVELS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """Some rows of X: the filters that choose them, a flag for each row, and a description."""
+
+    filters: list[Filter]
+    mask: Bools
+    description: str
+
+    @property
+    def positions(self) -> Ints:
+        return np.flatnonzero(self.mask)
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self.mask))
+
+
+def select(filters: list[Filter], length: int, subject: Callable[[Filter], Column]) -> Cohort:
+    """The rows that pass every well-formed filter. ``subject`` gives the values that one tests."""
+    mask, phrases = np.ones(length, bool), []
+    for given in filters:
+        passed, phrase = _chosen(given, length) if "rows" in given else _test(given, subject(given))
+        mask &= passed
+        phrases.append(phrase)
+    mask.flags.writeable = False
+    return Cohort(filters, mask, " and ".join(phrases) or "all rows")
+
+
+def _chosen(given: Filter, length: int) -> tuple[Bools, str]:
+    passed = np.zeros(length, bool)
+    passed[given["rows"]] = True
+    count = np.count_nonzero(passed)
+    return passed, f"{count:,} chosen row{'s' * (count != 1)}"
+
+
+def _test(given: Filter, column: Column) -> tuple[Bools, str]:
+    if "levels" in given:
+        return _among(column, given["levels"])
+    if "missing" in given:
+        passed = column.values.isna().to_numpy() == given["missing"]
+        return passed, f"{column.label} is {'' if given['missing'] else 'not '}missing"
+    return _between(column, given)
+
+
+def _between(column: Column, given: Filter) -> tuple[Bools, str]:
+    """Both ends are included, and a missing value is in no range."""
+    if column.kind == "level":
+        raise ValueError(f"{column.label} has levels, not a range. Filter it with 'levels'.")
+    ends = {key: _value(column, given[key]) for key in ("min", "max") if key in given}
+    places = dict(zip(ends, _places(column, list(ends.values())), strict=True))
+    low, high = places.get("min", -np.inf), places.get("max", np.inf)
+    texts = [value_text(end) for end in ends.values()]
+    if low > high:
+        raise ValueError(f"For {column.label}, min {texts[0]} is above max {texts[1]}. Swap them.")
+    if len(ends) == 2:
+        phrase = f"{texts[0]} ≤ {column.label} ≤ {texts[1]}"
+    else:
+        phrase = f"{column.label} {'≥' if 'min' in ends else '≤'} {texts[0]}"
+    return (column.numbers >= low) & (column.numbers <= high), phrase
+
+
+def _among(column: Column, given: list[Any]) -> tuple[Bools, str]:
+    named = [level for level in given if level is not None]
+    if column.kind == "level":
+        levels = _known_levels(column, named)
+    else:
+        levels = [_value(column, level) for level in named]
+    # Whole numbers are compared as they are: as floats, large identifiers would collide.
+    if column.kind == "level" or column.values.dtype.kind in "iu":
+        passed = column.values.isin(levels).to_numpy(bool)
+    else:
+        passed = np.isin(column.numbers, _places(column, levels))
+    if len(named) < len(given):
+        passed, levels = passed | column.values.isna().to_numpy(), [*levels, None]
+    texts = [value_text(level) for level in levels] or ["nothing"]
+    if len(texts) > NAMED_LEVELS:
+        texts[NAMED_LEVELS - 1 :] = [f"{len(texts) - NAMED_LEVELS + 1:,} others"]
+    either = " or ".join(filter(None, [", ".join(texts[:-1]), texts[-1]]))
+    return passed, f"{column.label} is {either}"
+
+
+def _known_levels(column: Column, given: list[Any]) -> list[Any]:
+    """A misspelt level is refused, since it would select nothing without a word."""
+    dtype = column.values.dtype
+    levels = dtype.categories if isinstance(dtype, pd.CategoricalDtype) else column.counts
+    if all(isinstance(level, str) and level in column.counts for level in given):
+        return given
+    known = {json_value(level): level for level in levels}
+    for level in given:
+        if level not in known:
+            raise ValueError(f"{column.label}: {unknown('level', level, list(known))}")
+    return [known[level] for level in given]
+
+
+def _value(column: Column, given: Any) -> Any:
+    if column.kind != "date" and isinstance(given, str):
+        raise ValueError(f"{column.label} takes a number, not the text {given!r}.")
+    return column.parse(given)
+
+
+def _places(column: Column, values: list[Any]) -> Any:
+    """Rounded as the column is, so that 0.1 matches a float32 that reads 0.1."""
+    places = column.to_numbers(values)
+    dtype: Any = getattr(column.values.dtype, "numpy_dtype", column.values.dtype)
+    with np.errstate(over="ignore"):
+        return places.astype(dtype).astype(np.float64) if dtype.kind == "f" else places

@@ -1,0 +1,103 @@
+"""Partial dependence on one column or two."""
+
+from collections.abc import Hashable, Iterable, Mapping, Set
+from math import prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whyglass.arrays import Ints
+from whyglass.data.column import GRID_POINTS, Column
+from whyglass.data.sampling import sample_rows
+from whyglass.data.table import Table
+from whyglass.methods.context import Context
+from whyglass.methods.effects.curves import curves
+from whyglass.methods.running import blocks, progress
+from whyglass.results.pdp import PartialDependence
+
+PAIR_POINTS = 25
+# The most predictions computed at once, and the most that a two-column result keeps.
+BLOCK_CELLS = 4_000_000
+KEPT_CELLS = 8_000_000
+
+
+def pdp(
+    context: Context,
+    column: Any,
+    grid: Any = None,
+    target: Hashable | None = None,
+    rows: Ints | None = None,
+) -> PartialDependence:
+    """The average prediction with a column, or a pair, set to each value of a grid.
+
+    ``rows`` are the positions in X to average over, by default all. The default grid comes from
+    all of X either way, so that cohorts can be compared.
+    """
+    output = context.output(target, "prediction")
+    positions = _positions(context.table, column)
+    columns = tuple(context.column(j) for j in positions)
+    grids = dict(zip(positions, _grids(columns, grid), strict=True))
+    rows = chosen_rows(context, rows)
+
+    shape = [len(values) for values in grids.values()]
+    most = len(rows) if len(columns) == 1 else max(1, KEPT_CELLS // prod(shape))
+    kept = sample_rows(len(rows), most, context.seed)
+    total, individual = np.zeros(shape), np.empty((len(kept), *shape))
+    parts = blocks(len(rows), max(1, BLOCK_CELLS // prod(shape)))
+    for part in progress(parts, len(parts), "Partial dependence"):
+        found = curves(context, context.table.take(rows[part]), grids, [output.index])[0]
+        total += found.sum(axis=0)
+        first, last = np.searchsorted(kept, [part.start, part.stop])
+        individual[first:last] = found[kept[first:last] - part.start]
+    return PartialDependence(
+        explained=output,
+        columns=columns,
+        points=tuple(tuple(values) for values in grids.values()),
+        average=total / len(rows),
+        individual=individual,
+        index=context.table.index[rows[kept]],
+        positions=rows,
+    )
+
+
+def chosen_rows(context: Context, rows: Ints | None) -> NDArray[np.intp]:
+    """A copy of the positions that an effect is measured on; by default all of X."""
+    chosen = np.arange(len(context.table))[slice(None) if rows is None else rows]
+    if len(chosen) == 0:
+        raise ValueError("There are no rows to measure the effect on. Widen the cohort.")
+    return chosen
+
+
+def _positions(table: Table, column: Any) -> list[int]:
+    # A tuple may be the name of one column.
+    if not isinstance(column, tuple | list) or column in table.names:
+        return [table.position(column)]
+    positions = [table.position(name) for name in column]
+    if len(positions) != 2 or positions[0] == positions[1]:
+        raise ValueError(f"pdp takes one column or a pair of different columns, not {column!r}.")
+    return positions
+
+
+def _grids(columns: tuple[Column, ...], grid: Any) -> list[list[Any]]:
+    if len(columns) == 1:
+        return [_grid(columns[0], grid, GRID_POINTS)]
+    given = [None, None] if grid is None else list(grid) if _is_sequence(grid) else []
+    if len(given) != 2:
+        raise ValueError("For a pair of columns, grid takes two sequences of values, one for each.")
+    return [_grid(each, values, PAIR_POINTS) for each, values in zip(columns, given, strict=True)]
+
+
+def _grid(column: Column, values: Any, count: int) -> list[Any]:
+    if values is None:
+        return column.grid(count)
+    if not _is_sequence(values):
+        raise ValueError(f"The grid for {column.label} must be a list of values, not {values!r}.")
+    parsed = [column.parse(value) for value in values]
+    if not parsed:
+        raise ValueError(f"The grid for {column.label} is empty. Give values, or leave it out.")
+    return parsed
+
+
+def _is_sequence(values: Any) -> bool:
+    return isinstance(values, Iterable) and not isinstance(values, str | bytes | Mapping | Set)
