@@ -7,62 +7,110 @@ import pandas as pd
 from pandas.api import types
 
 
-def cast(values: Any, dtype: Any, name: object) -> pd.Series:
-    """``values`` in ``dtype``, or in the nearest wider dtype that holds them all."""
-    series = pd.Series(values).reset_index(drop=True)
-    # Unordered categorical dtypes compare equal even when their codes differ.
-    if isinstance(dtype, pd.CategoricalDtype):
-        return _as_category(series, dtype)
-    if series.dtype == dtype:
-        return series
+def cast(values: Any, dtype: Any, name: object, blank: Any = np.nan) -> pd.Series:
+    """``values`` in ``dtype``, or in the nearest wider dtype that holds them all.
+
+    A float column takes the nearest number that it can hold. ``blank`` is what stands for missing
+    in a column of objects.
+    """
+    own = getattr(values, "dtype", None)
+    # Left to itself, pandas would turn objects into text or dates, and None into NaN.
+    keep = object if own is None or own == np.dtype(object) else None
+    series = pd.Series(values, dtype=keep, copy=False).reset_index(drop=True)
     try:
+        if isinstance(dtype, pd.CategoricalDtype):
+            return _as_category(series, dtype)
+        if types.is_object_dtype(dtype):
+            return _objects(series, blank)
+        if series.dtype == dtype:
+            return series
+        if isinstance(dtype, pd.SparseDtype):
+            dense = cast(series, dtype.subtype, name)
+            return dense.astype(pd.SparseDtype(dense.dtype, dtype.fill_value))
         if types.is_bool_dtype(dtype) or types.is_numeric_dtype(dtype):
-            return _as_number(pd.to_numeric(_plain(series)), dtype)
-        if dtype.kind == "M":
-            return _as_date(series, dtype)
-        return _plain(series).astype(dtype)
+            return _as_number(series, dtype)
+        if dtype.kind in "Mm":
+            return _as_time(series, dtype)
+        return _objects(series, None).astype(dtype)
     except (TypeError, ValueError) as error:
-        raise ValueError(
-            f"Column {name!r} holds {dtype}, and a value does not fit: {error}"
-        ) from None
+        raise misfit(name, dtype, error) from None
 
 
-def _plain(series: pd.Series) -> pd.Series:
-    """Missing values as NaN, which is what scikit-learn's imputers look for in object columns."""
-    if isinstance(series.dtype, np.dtype) and series.dtype != object:
-        return series
-    return series.astype(object).where(series.notna(), np.nan)
+def misfit(name: object, dtype: Any, cause: object) -> ValueError:
+    """The error for a value that a column cannot hold."""
+    return ValueError(f"Column {name!r} holds {dtype}, and a value does not fit: {cause}")
+
+
+def _objects(series: pd.Series, blank: Any) -> pd.Series:
+    cells = series.astype(object).to_numpy(copy=True)
+    cells[series.isna().to_numpy()] = blank
+    return pd.Series(cells, dtype=object, copy=False)
 
 
 def _as_category(series: pd.Series, dtype: pd.CategoricalDtype) -> pd.Series:
-    if isinstance(series.dtype, pd.CategoricalDtype) and series.cat.categories.equals(
-        dtype.categories
-    ):
-        return series
-    values = series.astype(object)
-    unseen = [level for level in values.dropna().unique() if level not in dtype.categories]
-    levels = dtype.categories.append(pd.Index(unseen)) if unseen else dtype.categories
-    return values.astype(pd.CategoricalDtype(levels, dtype.ordered))
+    """Levels keep their codes, which is all that some models read. New ones go last."""
+    codes, levels = pd.factorize(series)
+    levels = pd.Index(levels.astype(object), dtype=object)
+    known = dtype.categories.astype(object).get_indexer(levels)
+    unseen = known < 0
+    if unseen.any():
+        known[unseen] = len(dtype.categories) + np.arange(unseen.sum())
+        more = levels[unseen].infer_objects()
+        dtype = pd.CategoricalDtype(dtype.categories.append(more), dtype.ordered)
+    # A missing value has the code -1, which picks the appended -1.
+    return pd.Series(pd.Categorical.from_codes(np.append(known, -1)[codes], dtype=dtype))
 
 
-def _as_number(numbers: pd.Series, dtype: Any) -> pd.Series:
-    if types.is_float_dtype(dtype):
-        return numbers.astype(dtype)
-    present = numbers.dropna()
-    if types.is_bool_dtype(dtype):
-        low, high = 0, 1
-    else:
-        limits = np.iinfo(getattr(dtype, "numpy_dtype", dtype))
-        low, high = limits.min, limits.max
-    whole = bool(((present % 1 == 0) & present.between(low, high)).all())
-    holds_missing = not isinstance(dtype, np.dtype)
-    fits = whole and (holds_missing or len(present) == len(numbers))
-    return numbers.astype(dtype if fits else np.float64)
+def _as_number(series: pd.Series, dtype: Any) -> pd.Series:
+    nullable = not isinstance(dtype, np.dtype)
+    stored = np.dtype(getattr(dtype, "numpy_dtype", dtype))
+    missing = series.isna().to_numpy()
+    # Without the gaps, whole numbers too large for a float stay as they are.
+    given = series[~missing] if missing.any() else series
+    if given.dtype.kind in "Mm" and len(given):
+        raise TypeError(f"{given.iloc[0]} is not a number")
+    if not (isinstance(given.dtype, np.dtype) and given.dtype.kind in "biuf"):
+        given = pd.to_numeric(given.astype(object))
+    numbers = given.to_numpy()
+    if not _holds(stored, numbers) or (missing.any() and not nullable and stored.kind != "f"):
+        stored = np.dtype(np.float64)
+        dtype = _widest_float(dtype)
+    cells = np.zeros(len(series), stored)
+    cells[~missing] = numbers
+    result = pd.Series(cells, copy=False).astype(dtype)
+    return result.mask(missing) if missing.any() else result
 
 
-def _as_date(series: pd.Series, dtype: Any) -> pd.Series:
-    dates = pd.to_datetime(series)
-    zone = getattr(dtype, "tz", None)
-    if zone is not None and dates.dt.tz is None:
-        dates = dates.dt.tz_localize(zone)
-    return dates.astype(dtype)
+def _holds(dtype: np.dtype[Any], numbers: Any) -> bool:
+    if dtype.kind == "O":  # a decimal, which would round
+        return False
+    with np.errstate(over="ignore", invalid="ignore"):
+        narrow = numbers.astype(dtype)
+    if dtype.kind in "fc":
+        return bool((np.isinf(narrow) == np.isinf(numbers)).all())
+    return bool((narrow == numbers).all())
+
+
+def _widest_float(dtype: Any) -> Any:
+    """Float64 of the same family, so that missing values read as they did."""
+    if isinstance(dtype, np.dtype):
+        return np.float64
+    return "double[pyarrow]" if isinstance(dtype, pd.ArrowDtype) else "Float64"
+
+
+def _as_time(series: pd.Series, dtype: Any) -> pd.Series:
+    if series.isna().all():
+        return pd.Series(None, series.index, dtype)
+    if types.infer_dtype(series, skipna=True) in ("integer", "floating", "mixed-integer-float"):
+        raise TypeError(f"{series.dropna().iloc[0]} is a bare number")
+    if isinstance(series.dtype, pd.ArrowDtype | pd.CategoricalDtype):
+        series = _objects(series, None)
+    times: pd.Series = pd.to_timedelta(series) if dtype.kind == "m" else pd.to_datetime(series)
+    zone = getattr(getattr(dtype, "pyarrow_dtype", dtype), "tz", None)
+    if zone is not None:
+        times = times.dt.tz_convert(zone) if times.dt.tz else times.dt.tz_localize(zone)
+    elif dtype.kind == "M" and times.dt.tz:
+        raise TypeError("it has a time zone")
+    narrow = times.astype(dtype)
+    # A coarser unit would cut the time short.
+    return narrow if narrow.astype(times.dtype).equals(times) else times

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from difflib import get_close_matches
 
+import numpy as np
+
 
 def listing(names: Iterable[object], most: int = 12) -> str:
     """Names for an error message."""
-    shown = [repr(name) for name in names]
+    shown = [repr(name.item() if isinstance(name, np.generic) else name) for name in names]
     rest = f" and {len(shown) - most} more" if len(shown) > most else ""
     return ", ".join(shown[:most]) + rest
 
@@ -33,14 +35,19 @@ def require_distinct(names: Sequence[Hashable], what: str) -> None:
         raise ValueError(f"{what} repeats the column {listing(repeated)}. Rename or drop the copy.")
 
 
-def locate(wanted: Sequence[Hashable], present: Sequence[Hashable], what: str) -> list[int]:
+def locate(
+    wanted: Sequence[Hashable],
+    present: Sequence[Hashable],
+    what: str,
+    cure: str = "Pass every column that the model was fitted on.",
+) -> list[int]:
     """Where each wanted column is among those present; the error names any that are not."""
     position = {name: j for j, name in enumerate(present)}
     missing = [name for name in wanted if name not in position]
     if missing:
-        spare = set(present) - set(wanted)
-        guesses = ((name, closest(name, spare)) for name in missing[:12])
-        hints = [f" Is {guess!r} meant to be {name!r}?" for name, guess in guesses if guess]
-        cure = "".join(hints) or " Pass every column that the model was fitted on."
-        raise ValueError(f"{what} lacks the column {listing(missing)}.{cure}")
+        taken = set(wanted)
+        spare = [name for name in present if name not in taken]
+        guesses = {name: closest(name, spare) for name in missing[:12]}
+        hints = [f"Is {g!r} meant to be {name!r}?" for name, g in guesses.items() if g is not None]
+        raise ValueError(f"{what} lacks the column {listing(missing)}. {' '.join(hints) or cure}")
     return [position[name] for name in wanted]

@@ -1,58 +1,78 @@
 """Which of the user's columns a model takes, and in what order."""
 
 from collections.abc import Hashable
+from inspect import ismethod
 from typing import Any
+
+from sklearn.pipeline import Pipeline
 
 from whyglass.data.names import locate
 from whyglass.data.table import Table
 from whyglass.data.tables import is_named
+from whyglass.models.unwrapping import ANSWERS, transforms, unwrap
+from whyglass.trees import library
 
 
 def fitted_names(first: Any) -> list[str] | None:
     """The column names that a model's first step saw in training, if it saw any."""
-    while hasattr(first, "steps"):
-        first = first.steps[0][1]
-    names: Any = None
-    for attribute in ("feature_name_", "feature_names_in_", "feature_names_", "feature_names"):
-        if names is None:
-            names = getattr(first, attribute, None)
-    if names is None and hasattr(first, "feature_name"):  # a LightGBM Booster
-        names = first.feature_name()
-    if names is None:
-        return None
+    names = _recorded(_receiver(first))
     # LightGBM and CatBoost make names up for an array's columns.
     made_up = all(name in (f"Column_{j}", str(j)) for j, name in enumerate(names))
-    return None if made_up else [str(name) for name in names]
+    return None if made_up else names
 
 
 def input_columns(first: Any, table: Table) -> list[int]:
     """The positions of the columns to give the model, in its order."""
-    everything = list(range(table.width))
-    wanted = fitted_names(first)
-    if wanted is None or not is_named(table):
-        expected = len(wanted) if wanted else getattr(first, "n_features_in_", None)
-        if expected and expected != table.width:
-            raise ValueError(
-                f"X has {table.width} columns, but the model was fitted on {expected}."
-            )
-        return everything
+    first = _receiver(first)
+    wanted = _recorded(first)
     known = set(wanted)
     present = [_as_fitted(name, known) for name in table.names]
-    if hasattr(first, "transformers_"):
-        # A ColumnTransformer does without the columns that it drops, and names any others.
-        dropped = {
-            wanted[column] if not isinstance(column, str) else column
-            for _, step, columns in first.transformers_
-            if isinstance(step, str) and step == "drop" and isinstance(columns, list)
-            for column in columns
-            if not isinstance(column, bool)
-        }
-        wanted = [name for name in wanted if name in present or name not in dropped]
-    return locate(wanted, present, "X")
+    # Names that look made up may be the user's own after all: 0, 1, 2 in some other order.
+    if wanted and is_named(table) and (fitted_names(first) or known == set(present)):
+        needed = _needed(first, wanted).union(present)
+        return locate([name for name in wanted if name in needed], present, "X")
+    expected = len(wanted) or getattr(first, "n_features_in_", None)
+    if expected and expected != table.width:
+        raise ValueError(
+            f"X has {table.width} columns, but the model was fitted on {expected}. "
+            "Pass the same columns, in the same order."
+        )
+    return list(range(table.width))
 
 
-def _as_fitted(name: Hashable, wanted: set[str]) -> str:
-    """A name as the model recorded it: LightGBM writes spaces as underscores."""
-    text = " ".join(map(str, name)) if isinstance(name, tuple) else str(name)
-    underscored = text.replace(" ", "_")
-    return underscored if text not in wanted and underscored in wanted else text
+def _receiver(first: Any) -> Any:
+    """The object that is handed the user's rows."""
+    if ismethod(first) and first.__name__ in ANSWERS:
+        steps, final = unwrap(first.__self__)
+        return _receiver([*steps, final][0])
+    if isinstance(first, Pipeline):
+        return _receiver(next((step for _, step in first.steps if transforms(step)), None))
+    return first
+
+
+def _recorded(first: Any) -> list[str]:
+    """The names that a model has for its columns, whether or not it made them up."""
+    names: Any = getattr(first, "feature_names_in_", None)
+    if names is None and library(first) == "lightgbm":
+        names = getattr(first, "booster_", first).feature_name()
+    elif names is None and library(first) in ("xgboost", "catboost"):
+        names = getattr(first, "feature_names_", getattr(first, "feature_names", None))
+    return [] if names is None else [str(name) for name in names]
+
+
+def _needed(first: Any, wanted: list[str]) -> set[str]:
+    """A ColumnTransformer does without the columns that none of its branches reads."""
+    if not hasattr(first, "_transformer_to_input_indices"):
+        return set(wanted)
+    kept = (name for name, step, _ in first.transformers_ if step != "drop")
+    return {wanted[j] for name in kept for j in first._transformer_to_input_indices[name]}
+
+
+def _as_fitted(name: Hashable, known: set[str]) -> str:
+    """A name as the model recorded it.
+
+    XGBoost joins the levels of a MultiIndex with spaces. LightGBM writes spaces as underscores.
+    """
+    joined = " ".join(map(str, name)) if isinstance(name, tuple) else str(name)
+    spellings = (str(name), joined, joined.replace(" ", "_"))
+    return next((text for text in spellings if text in known), str(name))

@@ -21,12 +21,18 @@ def as_table(data: Any, what: str = "X") -> Table:
     table: Table
     if isinstance(data, pd.DataFrame):
         table = PandasTable(data.copy())
-    elif type(data).__module__.startswith("polars.dataframe"):
+    elif any(base.__module__.startswith("polars.dataframe") for base in type(data).__mro__):
         from whyglass.data.tables.polars_frame import PolarsTable
 
         table = PolarsTable(data.clone())
     elif sparse.issparse(data) and data.ndim == 2:
         table = SparseTable(data.tocsr(copy=True))
+        table.native.sum_duplicates()
+    elif np.ma.isMaskedArray(data) and np.ma.is_masked(data):
+        raise TypeError(
+            f"{what} has masked cells, which models read as if they were not. Put NaN in them, "
+            f"with {what}.astype(float).filled(np.nan)."
+        )
     elif isinstance(data, np.ndarray) and data.ndim == 2:
         table = ArrayTable(np.array(data))
     else:
@@ -49,25 +55,19 @@ def conform(data: Any, like: Table, what: str) -> Table:
     """
     if isinstance(data, pd.Series | dict):
         data = pd.DataFrame([data])
-    elif isinstance(data, np.ndarray) and data.ndim == 1:
-        data = data[None]
-    rows = as_table(data, what)
+    elif (isinstance(data, np.ndarray) or sparse.issparse(data)) and data.ndim == 1:
+        data = data.reshape(1, -1)
+    rows: Any = as_table(data, what)
     if is_named(rows) and is_named(like):
-        rows = rows.select(locate(like.names, rows.names, what))
+        rows = rows.select(locate(like.names, rows.names, what, "Pass every column of X."))
     elif rows.width != like.width:
         raise ValueError(f"{what} has {rows.width} columns, but X has {like.width}.")
-    if type(rows) is type(like) and _dtypes(rows) == _dtypes(like):
-        return rows
-    if isinstance(rows, SparseTable) and isinstance(like, SparseTable):
-        return rows
+    # Where the way through pandas would lose something, a container has a way of its own.
+    if type(rows) is type(like) and hasattr(like, "align"):
+        return like.align(rows)
     return like.adopt(rows.to_frame())
 
 
 def is_named(table: Table) -> bool:
     """Whether the columns' names are the user's own."""
     return not isinstance(table, ArrayTable | SparseTable)
-
-
-def _dtypes(table: Table) -> list[Any]:
-    dtypes = table.native.dtypes if is_named(table) else [table.native.dtype]
-    return [(dtype, list(getattr(dtype, "categories", []))) for dtype in dtypes]

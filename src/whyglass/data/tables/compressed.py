@@ -1,6 +1,7 @@
 """A SciPy sparse matrix as a table."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -8,8 +9,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from whyglass.arrays import Bools, Ints
-from whyglass.data.table import Table
+from whyglass.arrays import Ints
+from whyglass.data.casting import cast
+from whyglass.data.table import BATCH_CELLS, Table
 from whyglass.data.tables.dense import ArrayTable, numbered
 
 
@@ -30,21 +32,24 @@ class SparseTable(Table):
         return type(self)(self.native[:, list(columns)], tuple(self.names[j] for j in columns))
 
     def series(self, column: int) -> pd.Series:
-        return pd.Series(self.native[:, [column]].toarray()[:, 0], name=self.names[column])
+        return pd.Series(self._by_column[:, [column]].toarray()[:, 0], name=self.names[column])
 
     def stack(self, other: Self) -> Self:
         return self._wrap(sparse.vstack([self.native, other.native], format="csr"))
 
     def mix(self, sources: Ints) -> Self:
-        if len(self) > len(sources):
-            used, sources = np.unique(sources, return_inverse=True)
-            values, stored = self.take(used)._cells()
+        own = self.native
+        # Each stored cell's place in ``own.data``, counted from one.
+        places = sparse.csr_array((np.arange(1, own.nnz + 1), own.indices, own.indptr), own.shape)
+        used = np.flatnonzero(np.bincount(own.indices, minlength=self.width))
+        wanted = sources[:, used]
+        if len(self) * len(used) <= max(wanted.size, BATCH_CELLS):
+            found = np.take_along_axis(places[:, used].toarray(), wanted, axis=0)
         else:
-            values, stored = self._cells()
-        rows, columns = np.nonzero(np.take_along_axis(stored, sources, axis=0))
-        return self._from_cells(
-            values[sources[rows, columns], columns], rows, columns, len(sources)
-        )
+            found = places[wanted.ravel(), np.tile(used, len(wanted))].reshape(wanted.shape)
+        rows, columns = np.nonzero(found)
+        values = own.data[found[rows, columns] - 1]
+        return self._from_cells(values, rows, used[columns], len(sources))
 
     def assign(self, columns: Mapping[int, Any]) -> Self:
         if not columns:
@@ -66,19 +71,24 @@ class SparseTable(Table):
         blank = np.zeros((0, self.width), self.native.dtype)
         return self._wrap(ArrayTable(blank, self.names).adopt(frame).native)
 
+    def align(self, other: "SparseTable") -> Self:
+        """Another sparse table in this one's container and dtype, with the same cells stored."""
+        cells = other.native.tocoo()
+        values = cast(cells.data, self.native.dtype, self.names[0]).to_numpy()
+        return self._from_cells(values, cells.row, cells.col, len(other))
+
     def codes(self) -> Ints:
-        values, stored = self._cells()
-        return np.where(stored, pd.factorize(values.ravel())[0].reshape(values.shape), -2)
+        cells = self.native.tocoo()
+        codes = np.full(cells.shape, -2)
+        codes[cells.row, cells.col] = pd.factorize(cells.data)[0]
+        return codes
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame(self.native.toarray(), columns=self.labels())
 
-    def _cells(self) -> tuple[NDArray[Any], Bools]:
-        """Every value, and whether it is stored. For a few rows only."""
-        cells = self.native.tocoo()
-        stored = np.zeros(cells.shape, bool)
-        stored[cells.row, cells.col] = True
-        return self.native.toarray(), stored
+    @cached_property
+    def _by_column(self) -> Any:
+        return self.native.tocsc()
 
     def _from_cells(self, values: NDArray[Any], rows: Ints, columns: Ints, length: int) -> Self:
         # scikit-learn's trees take 32-bit indices only.

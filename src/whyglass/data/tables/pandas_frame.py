@@ -1,19 +1,28 @@
 """A pandas frame as a table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from whyglass.arrays import Ints
 from whyglass.data.casting import cast
 from whyglass.data.table import Table
+from whyglass.data.tables.cells import blank_of, value_codes
 
 
 class PandasTable(Table):
-    def __init__(self, native: pd.DataFrame) -> None:
+    """``blanks`` is what stands for missing in each column of objects, handed down from X."""
+
+    def __init__(self, native: pd.DataFrame, blanks: Mapping[Hashable, Any] | None = None) -> None:
         self.native = native
         self.names = tuple(native.columns.tolist())
+        if blanks is None:
+            objects = np.flatnonzero([dtype == np.dtype(object) for dtype in self._dtypes])
+            blanks = {self.names[j]: blank_of(native.iloc[:, j].to_numpy()) for j in objects}
+        self.blanks = blanks
 
     @property
     def index(self) -> pd.Index:
@@ -21,50 +30,78 @@ class PandasTable(Table):
 
     def take(self, rows: Ints | Sequence[int] | slice) -> Self:
         taken = self.native.iloc[rows]
-        return type(self)(taken.copy() if isinstance(rows, slice) else taken)
+        return self._wrap(taken.copy() if isinstance(rows, slice) else taken)
 
     def select(self, columns: Sequence[int]) -> Self:
-        return type(self)(self.native.iloc[:, list(columns)])
+        return self._wrap(self.native.iloc[:, list(columns)])
 
     def series(self, column: int) -> pd.Series:
         return self.native.iloc[:, column].reset_index(drop=True)
 
     def stack(self, other: Self) -> Self:
-        parts = [self.native, other.native]
-        for j, dtypes in enumerate(zip(self.native.dtypes, other.native.dtypes, strict=True)):
-            if all(isinstance(dtype, pd.CategoricalDtype) for dtype in dtypes):
-                # pandas would fall back to text where the categories differ.
-                levels = dtypes[0].categories.union(dtypes[1].categories, sort=False)
-                shared = {self.names[j]: pd.CategoricalDtype(levels, dtypes[0].ordered)}
-                parts = [part.astype(shared) for part in parts]
-        return type(self)(pd.concat(parts, ignore_index=True))
+        first, second = self.native.copy(deep=False), other.native.copy(deep=False)
+        for j, (own, theirs) in enumerate(zip(self._dtypes, other._dtypes, strict=True)):
+            if not _same(own, theirs):
+                # pandas would fall back to objects, for categories and for booleans.
+                lower = self._cast(j, other.series(j))
+                _put(second, j, lower)
+                _put(first, j, cast(self.series(j), lower.dtype, self.names[j], self._blank(j)))
+        return self._wrap(pd.concat([first, second], ignore_index=True))
 
     def mix(self, sources: Ints) -> Self:
+        dtype = self._dtypes[0]
+        if isinstance(dtype, np.dtype) and all(dtype == other for other in self._dtypes):
+            cells = np.take_along_axis(self.native.to_numpy(), sources, axis=0)
+            frame = pd.DataFrame(cells, columns=self.native.columns, dtype=dtype, copy=False)
+            return self._wrap(frame)
         columns = [
-            pd.Series(values.array.take(sources[:, j]), dtype=values.dtype, copy=False)
-            for j, (_, values) in enumerate(self.native.items())
+            pd.Series(values.array.take(at), dtype=values.dtype, copy=False)
+            for (_, values), at in zip(self.native.items(), sources.T, strict=True)
         ]
-        return self._from_columns(columns, pd.RangeIndex(len(sources)))
+        frame = pd.DataFrame(dict(enumerate(columns)), copy=False)
+        frame.columns = self.native.columns
+        return self._wrap(frame)
 
     def assign(self, columns: Mapping[int, Any]) -> Self:
         frame = self.native.copy(deep=False)
         for j, values in columns.items():
-            frame.isetitem(
-                j, cast(values, frame.dtypes.iloc[j], self.names[j]).set_axis(self.index)
-            )  # type: ignore[arg-type]
-        return type(self)(frame)
+            _put(frame, j, self._cast(j, values))
+        return self._wrap(frame)
 
     def adopt(self, frame: pd.DataFrame) -> Self:
-        columns = [
-            cast(values, dtype, name)
-            for (name, values), dtype in zip(frame.items(), self.native.dtypes, strict=True)
-        ]
-        return self._from_columns(columns, frame.index)
+        # A column that is of the right dtype stays as it was given, to the kind of its blanks.
+        adopted = self._wrap(frame.set_axis(self.native.columns, axis="columns").copy())
+        for j, (own, theirs) in enumerate(zip(self._dtypes, frame.dtypes, strict=True)):
+            if not _same(own, theirs):
+                _put(adopted.native, j, self._cast(j, frame.iloc[:, j]))
+        return adopted
+
+    def codes(self) -> Ints:
+        return np.column_stack([value_codes(values) for _, values in self.native.items()])
 
     def to_frame(self) -> pd.DataFrame:
         return self.native.copy()
 
-    def _from_columns(self, columns: list[pd.Series], index: pd.Index) -> Self:
-        frame = pd.DataFrame(dict(enumerate(columns)))
-        frame.columns, frame.index = self.native.columns, index
-        return type(self)(frame)
+    @cached_property
+    def _dtypes(self) -> list[Any]:
+        return self.native.dtypes.tolist()
+
+    def _blank(self, column: int) -> Any:
+        return self.blanks.get(self.names[column], np.nan)
+
+    def _cast(self, column: int, values: Any) -> pd.Series:
+        return cast(values, self._dtypes[column], self.names[column], self._blank(column))
+
+    def _wrap(self, frame: pd.DataFrame) -> Self:
+        return type(self)(frame, self.blanks)
+
+
+def _put(frame: pd.DataFrame, column: int, values: pd.Series) -> None:
+    frame.isetitem(column, values.set_axis(frame.index))  # type: ignore[arg-type]
+
+
+def _same(first: Any, second: Any) -> bool:
+    """Unordered categorical dtypes compare equal even when their codes differ."""
+    if first != second:
+        return False
+    return not isinstance(first, pd.CategoricalDtype) or first.categories.equals(second.categories)
