@@ -1,0 +1,112 @@
+"""The score against the number of columns, above the columns that stay at each number."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from whyglass.arrays import Bools, Floats, Ints
+from whyglass.charts.captions import figure, portion, row_labels, titles, x_title, y_title
+from whyglass.charts.display import Chart, Datasets, attach
+from whyglass.charts.style import ACCENT, INK, PAPER, WIDTH, styled
+
+MOST_ROWS = 20
+
+
+@cache
+def spec() -> Chart:
+    """A line with a band, and under it a bar for each column over the numbers at which it stays.
+
+    Data sets: ``scores`` (``count``, ``mean``, ``low``, ``high``, ``text``), ``marker`` (the one
+    record of ``scores`` that is chosen), ``stays`` (``column``, the position among the labels;
+    ``row``; ``label``; ``count`` and ``last``, the ends of its bar; ``kept``) and ``titles``.
+    """
+    scale = alt.Scale(zero=False, nice=False, padding=10)
+    axis = alt.Axis(title=None, grid=False, tickMinStep=1, tickCount=8, format="d")
+    x, hidden = alt.X("count:Q", scale=scale, axis=axis), alt.X("count:Q", scale=scale, axis=None)
+    y = alt.Y("mean:Q", scale=alt.Scale(zero=False), axis=alt.Axis(title=None, tickCount=5))
+    tooltip = [alt.Tooltip("count:Q", title="columns"), alt.Tooltip("text:N", title="score")]
+    scores = alt.Chart(alt.NamedData("scores")).encode(x=x, y=y)
+    marker = alt.Chart(alt.NamedData("marker"))
+    rule = marker.mark_rule(color=INK, strokeDash=[3, 3])
+    curve = alt.layer(
+        scores.mark_line(color=ACCENT, strokeWidth=2),
+        scores.mark_area(color=ACCENT, opacity=0.15).encode(y="low:Q", y2="high:Q"),
+        scores.mark_circle(
+            color=ACCENT, opacity=1, size=alt.ExprRef("length(data('scores')) > 60 ? 0 : 24")
+        ).encode(tooltip=tooltip),
+        rule.encode(x=x),
+        marker.mark_circle(color=ACCENT, stroke=PAPER, size=130, opacity=1).encode(x=x, y=y),
+        x_title(),
+        y_title(),
+    ).properties(width=WIDTH - 100, height=200)
+    row = alt.Y("row:O", axis=None)
+    stays = alt.layer(
+        alt.Chart(alt.NamedData("stays"))
+        .mark_rule(
+            stroke=alt.ExprRef(f"datum.kept ? '{ACCENT}' : muted"),
+            strokeOpacity=alt.ExprRef("datum.kept ? 1 : 0.35"),
+            strokeWidth=8,
+            strokeCap="round",
+        )
+        .encode(
+            x=hidden, x2="last:Q", y=row, tooltip=["label:N", alt.Tooltip("count:Q", title="from")]
+        ),
+        rule.encode(x=hidden),
+        row_labels("stays", y=row),
+    ).properties(width=WIDTH - 100, height=alt.Step(18))
+    both = alt.vconcat(curve, stays, spacing=8).resolve_scale(x="shared")
+    return styled(both)
+
+
+def datasets(
+    labels: Sequence[object], counts: Ints, scores: Floats, support: Bools, count: int, axis: str
+) -> Datasets:
+    """``scores`` is counts by folds, ``support`` counts by columns, and ``count`` is marked."""
+    mean, spread = scores.mean(axis=1), scores.std(axis=1)
+    text = [f"{figure(a)} ± {figure(b)}" for a, b in zip(mean, spread, strict=True)]
+    curve = pd.DataFrame(
+        {"count": counts, "mean": mean, "low": mean - spread, "high": mean + spread, "text": text}
+    )
+    since = counts[support.argmax(axis=0)]
+    taken = np.flatnonzero(support.any(axis=0))
+    order = taken[np.argsort(since[taken], kind="stable")][:MOST_ROWS]
+    stays = {
+        "column": order,
+        "row": np.arange(len(order)),
+        "label": [str(labels[j]) for j in order],
+        "count": since[order],
+        "last": counts[-1],
+        "kept": since[order] <= count,
+    }
+    return {
+        "scores": curve,
+        "marker": curve[counts == count],
+        "stays": pd.DataFrame(stays),
+        "titles": titles("number of columns", axis),
+    }
+
+
+def chart(
+    labels: Sequence[object],
+    counts: Ints,
+    scores: Floats,
+    support: Bools,
+    count: int,
+    axis: str,
+    rule: str,
+) -> Chart:
+    """``rule`` is the sentence that says how columns were chosen."""
+    data = datasets(labels, counts, scores, support, count, axis)
+    folds = scores.shape[1]
+    lines = [
+        "How few columns does the model need?",
+        f"With {portion(count, counts[-1], 'columns')}: {data['marker']['text'].iloc[0]}, the mean "
+        f"and standard deviation of {portion(folds, folds, 'folds')}.",
+        rule,
+    ]
+    if counts[-1] > MOST_ROWS:
+        lines.append(f"Below: the {portion(MOST_ROWS, counts[-1], 'columns')} that stay longest.")
+    return attach(spec(), data, "Recursive elimination", lines)

@@ -1,0 +1,110 @@
+"""Several rankings of the same columns, side by side."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from whyglass.arrays import Floats
+from whyglass.charts.captions import figure, portion, row_labels
+from whyglass.charts.display import Chart, Datasets, attach
+from whyglass.charts.style import ACCENT, CLASS_COLOURS, GRID, INK, MUTED, styled
+
+MOST_ROWS = 20
+CELL_WIDTH = 132
+DISPUTED = CLASS_COLOURS[1]
+# Shares of a cell's width: the rank, then the bar, then room for the value.
+_RANK, _BAR_START, _BAR = 0.2, 0.24, 0.36
+
+
+@cache
+def spec(count: int) -> Chart:
+    """A table of bars for ``count`` rankings, each on its own scale and with its rank.
+
+    Data sets: ``cells`` (``column``, the position among the labels; ``row``; ``label``;
+    ``measure``; ``rank``; ``text``; ``disputed``; and the places ``at``, ``zero``, ``tip`` and
+    ``end``), ``rows`` (``column``, ``row``, ``label``) and ``heads`` (``measure``, ``at``).
+    """
+    y = alt.Y("row:O", axis=None, scale=alt.Scale(paddingInner=0.3, paddingOuter=0.15))
+
+    def x(field: str) -> alt.X:
+        return alt.X(f"{field}:Q", axis=None, scale=alt.Scale(domain=[0, count], nice=False))
+
+    tooltip = [alt.Tooltip("label:N", title="name"), "measure:N", "rank:N"]
+    cells = alt.Chart(alt.NamedData("cells")).encode(
+        y=y, tooltip=[*tooltip, alt.Tooltip("text:N", title="value")]
+    )
+    heads = alt.Chart(alt.NamedData("heads")).encode(x=x("at"))
+    layers = [
+        heads.mark_rule(color=GRID),
+        cells.mark_bar(color=alt.ExprRef(f"datum.disputed ? '{DISPUTED}' : '{ACCENT}'")).encode(
+            x=x("zero"), x2="tip:Q"
+        ),
+        cells.mark_text(
+            align="right", color=INK, fontWeight=alt.ExprRef("datum.disputed ? 'bold' : 'normal'")
+        ).encode(x=x("at"), text="rank:N"),
+        cells.mark_text(align="left", dx=4, color=MUTED).encode(x=x("end"), text="text:N"),
+        heads.mark_text(align="left", y=-10, dx=6, color=INK, fontSize=12, fontWeight=600).encode(
+            text="measure:N"
+        ),
+        row_labels("rows", y=y),
+    ]
+    return styled(alt.layer(*layers).properties(width=CELL_WIDTH * count, height=alt.Step(22)))
+
+
+def datasets(
+    labels: Sequence[object], rankings: Mapping[str, Floats], most: int = MOST_ROWS
+) -> Datasets:
+    """The ``most`` columns that some ranking puts highest, by their middle rank. NaN is pending.
+
+    A cell is disputed if its rank is far from the middle one: by three places, and by half.
+    """
+    values = pd.DataFrame(dict(rankings), dtype=np.float64)
+    ranks = values.rank(ascending=False, method="min")
+    # Columns that tie, as all unused ones do, share the places that they span.
+    last = values.rank(ascending=False, method="max")
+    places = (ranks + last) / 2
+    middle = places.median(axis=1)
+    kept = np.lexsort([middle, places.min(axis=1)])[:most]
+    kept = kept[np.lexsort([places.mean(axis=1).iloc[kept], middle.iloc[kept]])]
+    rows = pd.DataFrame(
+        {"column": kept, "row": np.arange(len(kept)), "label": [str(labels[j]) for j in kept]}
+    )
+    parts = []
+    for k, measure in enumerate(values):
+        own, rank, usual = (a.to_numpy()[kept] for a in (values[measure], ranks[measure], middle))
+        nearest = np.clip(usual, rank, last[measure].to_numpy()[kept])
+        low, high = np.nanmin([*own, 0]), np.nanmax([*own, 0])
+        zero, tip = (k + _BAR_START + _BAR * (v - low) / (high - low or 1) for v in (0, own))
+        parts.append(
+            rows.assign(
+                measure=measure,
+                rank=["" if np.isnan(place) else f"{place:.0f}" for place in rank],
+                text=[figure(value) for value in own],
+                disputed=np.abs(nearest - usual) >= np.maximum(3, np.minimum(nearest, usual) / 2),
+                at=k + _RANK,
+                zero=zero,
+                tip=tip,
+                end=np.fmax(tip, zero),
+            )
+        )
+    heads = pd.DataFrame({"measure": list(rankings), "at": range(len(rankings))})
+    return {"cells": pd.concat(parts), "rows": rows, "heads": heads}
+
+
+def chart(
+    labels: Sequence[object],
+    rankings: Mapping[str, Floats],
+    title: str = "Rankings side by side",
+    question: str = "Do the measures agree on which columns matter?",
+) -> Chart:
+    """Each ranking has one value for each label, under its heading."""
+    data = datasets(labels, rankings)
+    lines = [question, "Each cell: rank and value."]
+    if data["cells"]["disputed"].any():
+        lines[-1] += " Orange: far from that column's middle rank."
+    if len(labels) > MOST_ROWS:
+        lines.append(f"The {portion(MOST_ROWS, len(labels), 'columns')} that rank highest in any.")
+    return attach(spec(len(rankings)), data, title, lines)

@@ -1,0 +1,1 @@
+"""Which columns matter: to the model, and in the data alone."""

@@ -1,0 +1,64 @@
+"""Which columns a measure of the data can take, and their values as numbers."""
+
+from collections.abc import Hashable, Iterator
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from whyglass.arrays import Floats, Ints
+from whyglass.data.column import Column
+from whyglass.data.sampling import sample_rows
+from whyglass.methods.context import Context
+
+IN_UNITS = ("variance", "covariance")
+
+
+def drawn_rows(context: Context, rows: Ints | None, most: int) -> tuple[Ints, int]:
+    """At most ``most`` positions from a cohort or from all rows, and how many there were."""
+    rows = np.arange(len(context.table)) if rows is None else np.asarray(rows)
+    if len(rows) == 0:
+        raise ValueError("There are no rows to measure. Choose a cohort that holds some.")
+    return rows[sample_rows(len(rows), most, context.seed)], len(rows)
+
+
+def measurable(
+    context: Context, rows: Ints, measure: str, skipped: dict[Hashable, str]
+) -> Iterator[tuple[int, Floats]]:
+    """The position and numbers of each column that suits; ``skipped`` gets why others do not."""
+    for position in range(context.table.width):
+        column = context.column(position)
+        numbers = _numbers(column, rows, measure)
+        reason = numbers if isinstance(numbers, str) else _fault(numbers, measure)
+        if reason is not None:
+            skipped[column.name] = reason
+        elif not isinstance(numbers, str):
+            yield position, numbers
+
+
+def _numbers(column: Column, rows: Ints, measure: str) -> Floats | str:
+    if column.kind == "date" and measure in IN_UNITS:
+        return "dates"
+    if column.kind != "level":
+        return column.numbers[rows]
+    values = column.values.take(rows)
+    if values.isna().all():
+        return "too few values"
+    if measure == "mutual_information":
+        codes, levels = pd.factorize(values, use_na_sentinel=False)
+        # An identifier would seem to tell everything about the target.
+        return "mostly unique levels" if 2 * len(levels) > len(rows) else codes.astype(np.float64)
+    if types.infer_dtype(values, skipna=True) == "boolean":
+        return values.to_numpy(np.float64, na_value=np.nan)
+    return "not numbers"
+
+
+def _fault(numbers: Floats, measure: str) -> str | None:
+    present = numbers[~np.isnan(numbers)]
+    if len(present) < {"shapiro": 3, "mutual_information": 4}.get(measure, 2):
+        return "too few values"
+    if np.isinf(present).any() and measure not in ("spearman", "kendall"):
+        return "infinite values"
+    if present.min() == present.max() and measure not in (*IN_UNITS, "mutual_information"):
+        return "constant"
+    return None

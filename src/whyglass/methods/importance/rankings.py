@@ -1,0 +1,213 @@
+"""Scores of the data's columns and of their pairs, whatever the model does with them."""
+
+from collections import deque
+from collections.abc import Hashable, Iterator
+from itertools import islice
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import stats
+
+from whyglass.arrays import Bools, Floats, Ints
+from whyglass.data.names import unknown
+from whyglass.methods.context import Context
+from whyglass.methods.importance.measurable import drawn_rows, measurable
+from whyglass.methods.running import blocks, in_threads
+from whyglass.results.rankings import ColumnRanking, PairRanking
+
+# The most rows that each measure of one column takes. SciPy vouches for Shapiro-Wilk up to 5,000.
+COLUMN_MEASURES = {"shapiro": 5000, "variance": 2**62, "mutual_information": 10_000}
+# The most rows times pairs that each measure of two columns takes.
+PAIR_MEASURES = {"pearson": 5e9, "spearman": 5e8, "kendall": 1.25e8, "covariance": 5e9}
+MOST_CELLS = 20_000_000
+FEWEST_ROWS = 1000
+MOST_COLUMNS = 2000
+COLUMNS_A_STEP = 64
+
+
+def rank1d(
+    context: Context,
+    measure: str = "shapiro",
+    target: Hashable | None = None,
+    rows: Ints | None = None,
+) -> ColumnRanking:
+    """A score for each column. ``rows`` are the positions of a cohort."""
+    return deque(rank1d_steps(context, measure, target, rows), maxlen=1)[0]
+
+
+def rank2d(
+    context: Context,
+    measure: str = "pearson",
+    target: Hashable | None = None,
+    rows: Ints | None = None,
+) -> PairRanking:
+    """A score for each pair of columns. ``rows`` are the positions of a cohort."""
+    return deque(rank2d_steps(context, measure, target, rows), maxlen=1)[0]
+
+
+def rank1d_steps(
+    context: Context,
+    measure: str = "shapiro",
+    target: Hashable | None = None,
+    rows: Ints | None = None,
+) -> Iterator[ColumnRanking]:
+    """`rank1d` after every few columns, with NaN for those still to come."""
+    if measure not in COLUMN_MEASURES:
+        raise ValueError(unknown("measure", measure, list(COLUMN_MEASURES)))
+    output = context.output(target)
+    rows, total = drawn_rows(context, rows, COLUMN_MEASURES[measure])
+    truth, subject = None, None
+    if measure == "mutual_information":
+        truth, subject = _truth(context, output.index)
+        rows = rows[pd.notna(truth[rows])]
+    skipped: dict[Hashable, str] = {}
+    scores = np.full(context.table.width, np.nan)
+    columns = measurable(context, rows, measure, skipped)
+    while True:
+        some = dict(islice(columns, COLUMNS_A_STEP))
+        if truth is not None and some:
+            levels = np.array([context.column(j).kind == "level" for j in some])
+            numbers = np.column_stack(list(some.values()))
+            scores[list(some)] = _information(context, numbers, levels, truth[rows])
+        else:
+            scores[list(some)] = [_alone(own[~np.isnan(own)], measure) for own in some.values()]
+        yield ColumnRanking(
+            names=context.table.names,
+            measure=measure,
+            scores=scores.copy(),
+            skipped=MappingProxyType(dict(skipped)),
+            n_rows=len(rows),
+            total_rows=total,
+            subject=subject,
+        )
+        if len(some) < COLUMNS_A_STEP:
+            return
+
+
+def rank2d_steps(
+    context: Context,
+    measure: str = "pearson",
+    target: Hashable | None = None,
+    rows: Ints | None = None,
+) -> Iterator[PairRanking]:
+    """`rank2d` as its matrix fills, with NaN for the pairs still to come."""
+    if measure not in PAIR_MEASURES:
+        raise ValueError(unknown("measure", measure, list(PAIR_MEASURES)))
+    context.output(target)
+    table = context.table
+    width = min(table.width, MOST_COLUMNS)
+    most = min(MOST_CELLS // width, int(2 * PAIR_MEASURES[measure] / width**2))
+    rows, total = drawn_rows(context, rows, max(most, FEWEST_ROWS))
+    skipped: dict[Hashable, str] = {}
+    columns = dict(islice(measurable(context, rows, measure, skipped), MOST_COLUMNS))
+    if len(columns) == MOST_COLUMNS:
+        skipped |= dict.fromkeys(table.names[max(columns) + 1 :], f"past the first {width:,}")
+    numbers = np.array(list(columns.values())).reshape(len(columns), len(rows))
+    if measure in ("pearson", "covariance") or not columns:
+        matrices: Any = [_moments(numbers, measure == "pearson")]
+    else:
+        matrices = _rank_correlations(numbers, measure == "kendall")
+    for scores in matrices:
+        yield PairRanking(
+            names=tuple(table.names[j] for j in columns),
+            positions=np.array(list(columns), np.int64),
+            measure=measure,
+            scores=scores,
+            skipped=MappingProxyType(skipped),
+            n_rows=len(rows),
+            total_rows=total,
+            data=table,
+            rows=rows,
+        )
+
+
+def _alone(values: Floats, measure: str) -> float:
+    if measure == "variance":
+        return float(np.var(values - values[0], ddof=1))
+    # The statistic has no units, but SciPy takes a very narrow range for none.
+    return float(stats.shapiro((values - values[0]) / np.ptp(values)).statistic)
+
+
+def _truth(context: Context, output: int) -> tuple[NDArray[Any], str]:
+    y = context.require_y("Mutual information")
+    if y.ndim == 1:
+        return y, "the target"
+    if y.shape[1] != len(context.model.outputs):
+        raise ValueError("Mutual information takes one target. Pass one column of y.")
+    return y[:, output], f"target {context.model.outputs[output]}"
+
+
+def _information(context: Context, numbers: Floats, levels: Bools, y: NDArray[Any]) -> Floats:
+    """Each column over the rows that hold it; complete columns share one call."""
+    from sklearn.feature_selection import mutual_info_classif, mutual_info_regression
+
+    truth = pd.Series(y).infer_objects()
+    codes, classes = pd.factorize(truth, sort=True)
+    discrete = context.model.is_classifier or truth.dtype.kind not in "iuf" or len(classes) <= 2
+    estimate = mutual_info_classif if discrete else mutual_info_regression
+    y = codes if discrete else truth.to_numpy(np.float64)
+    present = ~np.isnan(numbers)
+    complete = present.all(axis=0)
+    found = np.zeros(numbers.shape[1])
+    for own in [np.flatnonzero(complete), *np.flatnonzero(~complete)[:, None]]:
+        rows = present[:, own].all(axis=1)
+        # The estimator needs a class with two rows in it, and without one nothing can be told.
+        if len(own) and not (discrete and np.bincount(y[rows]).max() < 2):
+            found[own] = estimate(
+                numbers[rows][:, own],
+                y[rows],
+                discrete_features=levels[own],
+                random_state=context.seed,
+            )
+    # The noise that breaks ties would give a constant column a little.
+    return np.where(np.nanmin(numbers, axis=0) == np.nanmax(numbers, axis=0), 0, found)
+
+
+def _moments(numbers: Floats, correlation: bool) -> Floats:
+    """Covariances or correlations of columns by rows, each over the rows that hold both."""
+    present = ~np.isnan(numbers)
+    if len(numbers) == 0:
+        return np.zeros((0, 0))
+    # About the median, sums stay small and a constant column is exactly zero.
+    centred = np.where(present, numbers - np.nanmedian(numbers, axis=1, keepdims=True), 0)
+    gappy = ~present.all(axis=1)
+
+    def shared(values: Any) -> Floats:
+        """For each pair, the sum of the first's values over the rows that hold the second."""
+        sums = np.repeat(values.sum(axis=1, dtype=np.float64)[:, None], len(values), axis=1)
+        sums[:, gappy] = values @ present[gappy].T.astype(np.float64)
+        return sums
+
+    counts, sums, squares = shared(present), shared(centred), shared(np.square(centred))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        products = centred @ centred.T - sums * sums.T / counts
+        spread = squares - np.square(sums) / counts
+        scores = products / (np.sqrt(spread) * np.sqrt(spread.T) if correlation else counts - 1)
+    # Where shared rows lie far from the median, the subtraction has lost its digits.
+    for a, b in np.argwhere((spread <= 1e-6 * squares) & (squares > 0) & (counts > 1)):
+        pair = numbers[[a, b]][:, present[a] & present[b]]
+        varies = np.ptp(pair, axis=1).all()
+        exact = (np.corrcoef if correlation else np.cov)(pair)[0, 1] if varies else 0.0
+        scores[a, b] = scores[b, a] = exact if varies or not correlation else np.nan
+    scores[(counts < 2) | ~np.isfinite(scores)] = np.nan
+    return np.clip(scores, -1, 1) if correlation else scores
+
+
+def _rank_correlations(numbers: Floats, kendall: bool) -> Iterator[Floats]:
+    from whyglass.kernels.ranks import correlate
+
+    ranks = np.array([pd.factorize(own, sort=True)[0] for own in numbers], np.int32)
+
+    def with_earlier(column: int) -> Floats:
+        order = np.argsort(ranks[column])
+        return correlate(ranks, column, order[np.count_nonzero(ranks[column] < 0) :], kendall)
+
+    scores = np.full((len(ranks), len(ranks)), np.nan)
+    for block in blocks(len(ranks), COLUMNS_A_STEP):
+        for own in in_threads(with_earlier, range(block.start, block.stop)):
+            last = len(own) - 1
+            scores[last, : last + 1] = scores[: last + 1, last] = np.clip(own, -1, 1)
+        yield scores.copy()
