@@ -68,7 +68,8 @@ def datasets(
     order = np.argsort(-np.abs(values).mean(axis=0), kind="stable")[: bars.at_least_one(most)]
     drawn = sample_rows(len(rows), MOST_ROWS, 0)
     sample = rows.take(drawn)
-    colours, holds, key = [], [], []
+    colours, key = [], []
+    holds: list[str] = []
     for lane, j in enumerate(order.tolist()):
         column = Column(j, sample.series(j))
         found = points.colouring(column, 3 if column.kind == "level" else 2)

@@ -68,7 +68,7 @@ def chart(
     """The chart of a comparison's frame and summary."""
     lines = [
         f"Which columns make {output.name} differ between this cohort and the rest?",
-        *(_side(name.capitalize(), summary.loc[name], output) for name in ("cohort", "rest")),
+        *(_side(str(name).capitalize(), numbers, output) for name, numbers in summary.iterrows()),
     ]
     gap = summary["mean output"].iloc[0] - summary["mean output"].iloc[1]
     if np.isnan(gap):

@@ -87,7 +87,7 @@ def whiskers(data: str, along: str, **channels: Any) -> alt.Chart:
         .transform_filter("datum.stderr > 0")
         .transform_calculate(low="datum.value - datum.stderr", high="datum.value + datum.stderr")
         .mark_rule(color=MUTED, opacity=0.3, aria=False)
-        .encode(**{along: "low:Q", f"{along}2": "high:Q"}, **channels)  # type: ignore[arg-type]
+        .encode(**{along: "low:Q", f"{along}2": "high:Q"}, **channels)
     )
 
 
@@ -114,7 +114,7 @@ def swarm(values: Floats, lanes: Ints) -> Floats:
 
 def lane() -> alt.Y:
     """The field ``y`` down the data set ``lanes``, centred on 0, 1, 2 and so on."""
-    domain = [-0.5, alt.ExprRef("length(data('lanes')) - 0.5")]
+    domain: list[Any] = [-0.5, alt.ExprRef("length(data('lanes')) - 0.5")]
     return alt.Y("y:Q", axis=None, scale=alt.Scale(domain=domain, reverse=True, nice=False))
 
 

@@ -45,7 +45,7 @@ def select(filters: list[Filter], length: int, subject: Callable[[Filter], Colum
 def _chosen(given: Filter, length: int) -> tuple[Bools, str]:
     passed = np.zeros(length, bool)
     passed[given["rows"]] = True
-    count = np.count_nonzero(passed)
+    count = int(passed.sum())
     return passed, f"{count:,} chosen row{'s' * (count != 1)}"
 
 

@@ -102,8 +102,8 @@ def _levels(context: Context, j: int, rows: Ints) -> Layout:
     rows, codes = rows[codes >= 0], codes[codes >= 0]
     examples = rows[np.unique(codes, return_index=True)[1]]
     if getattr(column.values.dtype, "ordered", False) or len(examples) <= 2:
-        order = column.values.iloc[examples].reset_index(drop=True)
-        order = order.astype("category").sort_values().index.to_numpy()
+        levels = column.values.iloc[examples].reset_index(drop=True)
+        order = levels.astype("category").sort_values().index.to_numpy()
     else:
         order = _by_likeness(context, j, rows, codes, examples)
     places = np.argsort(order)[codes]
