@@ -11,6 +11,8 @@ from whyglass.arrays import Bools, Floats
 
 # Outputs that differ by less than this share of their size differ by rounding alone.
 ROUNDING = 1e-12
+# Enough to keep a fit defined on few samples, too little to shrink the weights noticeably.
+RIDGE = 0.01
 
 _limiting = threading.Lock()
 
@@ -81,8 +83,7 @@ def _fit(present: Bools, outputs: Floats, share: Floats, complete: bool) -> Surr
 
     gram = design.T @ design
     if not complete:
-        # A ridge that steadies a fit with few samples for each player, and fades with many.
-        gram[np.diag_indices_from(gram)] += len(gram) / effective**2
+        gram[np.diag_indices_from(gram)] += RIDGE * len(gram) / effective**2
     influence = design @ np.linalg.inv(gram)
     weights = response.T @ influence
     residuals = response - design @ weights.T
