@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+from oracles.shapley import brute_force
 from pandas.testing import assert_frame_equal, assert_series_equal
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
@@ -13,7 +14,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 import whyglass as wg
-from oracles.shapley import brute_force
 from whyglass.data.column import Column, plain
 from whyglass.data.tables import as_table, conform
 
@@ -82,6 +82,8 @@ def test_perturbed_rows_keep_dtypes_and_cells(kind):
     mixed = table.mix(np.column_stack([order, range(5)]))
     assert_same_cells(mixed.series(0), X["a"].iloc[order])
     assert_same_cells(mixed.series(1), X["b"])
+    mixed = table.select([1, 0]).mix(np.column_stack([range(5), order]))
+    assert_same_cells(mixed.series(1), X["a"].iloc[order])
     assert_same_cells(table.stack(table).series(0), X["a"].iloc[[*range(5)] * 2])
     assert_same_cells(table.assign({0: X["a"].iloc[order]}).series(0), X["a"].iloc[order])
     assert_frame_equal(table.take(order).to_frame(), X.iloc[order])
@@ -182,7 +184,7 @@ def test_new_levels_leave_the_codes_of_the_old():
         ("float32", "many"),
         ("int64", pd.Timestamp("2020-01-01")),
         ("dates", 5),
-        ("dates", "2020-13-45"),
+        ("dates", "01/02/2020"),
         ("dates", pd.Timestamp("2020-01-01", tz="UTC")),
     ],
 )

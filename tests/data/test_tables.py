@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from oracles.shapley import brute_force
 from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.neighbors import KNeighborsRegressor
@@ -10,7 +11,6 @@ from sklearn.preprocessing import StandardScaler
 from xgboost import XGBRegressor
 
 import whyglass as wg
-from oracles.shapley import brute_force
 from whyglass.data.tables import as_table, compressed, conform
 
 CELLS = np.random.default_rng(0).integers(0, 4, (12, 3)).astype(float)

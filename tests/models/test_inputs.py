@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 import xgboost
 from catboost import CatBoostRegressor
+from oracles.shapley import brute_force
 from sklearn.compose import ColumnTransformer, TransformedTargetRegressor
 from sklearn.ensemble import VotingRegressor
 from sklearn.frozen import FrozenEstimator
@@ -14,7 +15,6 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
 import whyglass as wg
-from oracles.shapley import brute_force
 
 CELLS = np.random.default_rng(0).normal(size=(40, 3))
 Y = CELLS[:, 0] * 3 + CELLS[:, 1] * (CELLS[:, 2] > 0)
@@ -71,7 +71,7 @@ def test_columns_are_matched_by_name(name):
     in_order = np.column_stack([right, np.zeros(3)])[:, [2, 3, 0, 1]]
     np.testing.assert_allclose(values(model, shuffled), in_order, atol=1e-5)
     np.testing.assert_allclose(values(model, CELLS), right, atol=1e-5)
-    with pytest.raises(ValueError, match="X lacks the column 'pay'. Pass every"):
+    with pytest.raises(ValueError, match=r"X lacks the column 'pay'\. Pass every"):
         wg.Explainer(model, X.drop(columns="pay"))
     with pytest.raises(ValueError, match="Is 'Age' meant to be 'age'"):
         wg.Explainer(model, X.rename(columns={"age": "Age"}))

@@ -178,6 +178,16 @@ ON_MIXED = [
 ]
 
 
+def words(texts):
+    return [sentence.split()[1:] for sentence in texts]
+
+
+def test_lists_of_words_may_be_empty():
+    X = MIXED.assign(d=["fox", *MIXED["d"][1:]])
+    count = make_pipeline(pre.FunctionTransformer(words), text.CountVectorizer(analyzer=list))
+    assert_owners_hold(fitted(columns((count, "d"), ("passthrough", ["a"])), X), X)
+
+
 def cases(X, all_steps):
     return [pytest.param(X, steps, id=" ".join(str(steps).split())[:50]) for steps in all_steps]
 
@@ -259,6 +269,10 @@ def test_a_hashed_vocabulary_is_never_made_dense():
         (Swapped([("all", "passthrough", [0, 1])]), "Swapped may combine columns"),
         (Doubled(), "Doubled may combine columns"),
         (pre.FunctionTransformer(np.fliplr), "FunctionTransformer may combine columns"),
+        (
+            [scale(["a"]), pre.FunctionTransformer(iter), pre.FunctionTransformer(list)],
+            "FunctionTransformer returns no table",
+        ),
         (scale(["a"], remainder=make_pipeline(make_union(PCA()))), "PCA combines columns"),
         (columns((pre.FunctionTransformer(lambda x: x - x.mean()), ["a"])), "beside other rows"),
         (columns((pre.FunctionTransformer(pd.DataFrame.rank), ["a"])), "beside other rows"),

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from catboost import CatBoostClassifier
 from lightgbm import LGBMClassifier
+from oracles.pipeline_models import CONFIGURATIONS
+from oracles.shapley import brute_force
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import GradientBoostingClassifier, StackingClassifier, VotingClassifier
 from sklearn.exceptions import NotFittedError
@@ -13,8 +15,6 @@ from sklearn.preprocessing import StandardScaler
 from xgboost import XGBClassifier
 
 import whyglass as wg
-from oracles.pipeline_models import CONFIGURATIONS
-from oracles.shapley import brute_force
 from whyglass.models.unwrapping import unwrap
 
 X = np.random.default_rng(0).normal(size=(30, 3))
@@ -70,7 +70,7 @@ def test_a_search_that_kept_no_model_is_refused(scoring):
 
 
 def test_labels_coded_otherwise_are_refused():
-    with pytest.raises(ValueError, match="y holds .*'yes'.*classes are False, True"):
+    with pytest.raises(ValueError, match=r"y holds .*'yes'.*classes are False, True"):
         wg.Explainer(LogisticRegression().fit(X, Y), X, np.where(Y, "yes", "no"))
 
 

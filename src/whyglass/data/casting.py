@@ -105,7 +105,10 @@ def _as_time(series: pd.Series, dtype: Any) -> pd.Series:
         raise TypeError(f"{series.dropna().iloc[0]} is a bare number")
     if isinstance(series.dtype, pd.ArrowDtype | pd.CategoricalDtype):
         series = _objects(series, None)
-    times: pd.Series = pd.to_timedelta(series) if dtype.kind == "m" else pd.to_datetime(series)
+    # Text such as 01/02/2020 is refused, since it can be read two ways.
+    times: pd.Series = (
+        pd.to_timedelta(series) if dtype.kind == "m" else pd.to_datetime(series, format="ISO8601")
+    )
     zone = getattr(getattr(dtype, "pyarrow_dtype", dtype), "tz", None)
     if zone is not None:
         times = times.dt.tz_convert(zone) if times.dt.tz else times.dt.tz_localize(zone)

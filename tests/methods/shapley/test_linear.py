@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from oracles.pipeline_models import CONFIGURATIONS, ROUTES
+from oracles.shapley import brute_force
 from scipy import sparse
 from sklearn import linear_model as lm
 from sklearn import svm
@@ -13,8 +15,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 
 import whyglass as wg
-from oracles.pipeline_models import CONFIGURATIONS, ROUTES
-from oracles.shapley import brute_force
 from whyglass.data import table
 from whyglass.methods.context import Context
 from whyglass.methods.shapley import linear, values

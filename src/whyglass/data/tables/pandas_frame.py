@@ -20,7 +20,7 @@ class PandasTable(Table):
         self.native = native
         self.names = tuple(native.columns.tolist())
         if blanks is None:
-            objects = np.flatnonzero([dtype == np.dtype(object) for dtype in self._dtypes])
+            objects = (j for j, dtype in enumerate(self._dtypes) if dtype == np.dtype(object))
             blanks = {self.names[j]: blank_of(native.iloc[:, j].to_numpy()) for j in objects}
         self.blanks = blanks
 

@@ -34,7 +34,7 @@ def trace(model: Model, table: Table) -> Ints:
     Untraceable
         If a step combines columns, or is not known to keep them apart.
     """
-    owners = np.array(model.columns, dtype=np.int64)
+    owners: Ints = np.array(model.columns, dtype=np.int64)
     if not model.steps:
         return owners
     probe = table.take(slice(None, None, -(-len(table) // PROBE_ROWS)))
@@ -53,7 +53,7 @@ def _chain(steps: Iterable[Any], owners: Ints, rows: Any) -> tuple[Ints, Any]:
             continue
         # A step is free to overwrite its input.
         after = step.transform(deepcopy(rows))
-        owners, rows = _through(step, owners, rows, _width(after)), after
+        owners, rows = _through(step, owners, rows, _width(step, after)), after
     return owners, rows
 
 
@@ -98,11 +98,14 @@ def _branches(step: Any, owners: Ints, rows: Any) -> Iterable[tuple[Any, Ints, A
         yield part, owners[at], _safe_indexing(_indexable(rows), key, axis=1)
 
 
-def _width(rows: Any) -> int:
+def _width(step: Any, rows: Any) -> int:
     """A flat sequence, of texts for instance, is one column."""
     if hasattr(rows, "shape"):
         return rows.shape[1] if len(rows.shape) > 1 else 1
-    return len(rows[0]) if isinstance(rows[0], list | tuple | np.ndarray) else 1
+    if not isinstance(rows, list):
+        raise Untraceable(f"{type(step).__name__} returns no table")
+    # A row's list of words may be empty, and is still made from its column.
+    return max(1, len(rows[0])) if isinstance(rows[0], list | tuple | np.ndarray) else 1
 
 
 def _indexable(rows: Any) -> Any:
