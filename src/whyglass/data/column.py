@@ -77,6 +77,8 @@ class Column:
     @cached_property
     def counts(self) -> dict[Any, int]:
         """How many rows hold each value, most frequent first; missing is left out."""
+        if not all(map(types.is_hashable, self.values.dropna().head(1))):
+            return {}  # lists, say: there is nothing to choose among
         counts = self.values.value_counts()
         return {plain(level): int(count) for level, count in counts.items() if count}
 
@@ -96,16 +98,15 @@ class Column:
     def from_number(self, number: float) -> Any:
         """The value at a place on the axis."""
         if self.kind == "date":
-            zone = getattr(self.values.dtype, "tz", None)
             moment = pd.Timestamp(round(number), unit="ms")
-            return moment.tz_localize(zone, ambiguous=True, nonexistent="shift_forward")
+            return moment.tz_localize(self._zone, ambiguous=True, nonexistent="shift_forward")
         if self.kind == "integer" and number == math.floor(number):
             return int(number)
         return plain(np.float32(number) if self.values.dtype == np.float32 else number)
 
     def stops(self, *own: Any) -> list[Any]:
         """A control's values in order, with ``own`` among them. Missing is never one."""
-        extra = [value for value in map(plain, own) if value is not None]
+        extra = [v for v in map(plain, own) if v is not None and types.is_hashable(v)]
         if self.kind == "level":
             return self._ordered([*self._stops, *extra])
         return sorted({*self._stops, *extra})
@@ -132,6 +133,11 @@ class Column:
             pass
         wanted = "a date" if self.kind == "date" else "a finite number"
         raise ValueError(f"{self.label} takes {wanted}, not {value!r}.")
+
+    @property
+    def _zone(self) -> Any:
+        dtype = self.values.dtype
+        return getattr(getattr(dtype, "pyarrow_dtype", dtype), "tz", None)
 
     @cached_property
     def _stops(self) -> list[Any]:
@@ -172,5 +178,5 @@ class Column:
     def _parse_date(self, value: Any) -> pd.Timestamp:
         if isinstance(value, Real) or pd.isna(moment := pd.Timestamp(value)):
             raise ValueError(value)
-        zone = getattr(self.values.dtype, "tz", None)
+        zone = self._zone
         return moment.tz_localize(zone) if moment.tz is None else moment.tz_convert(zone)

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_integer
 
 from whyglass.arrays import Ints
 from whyglass.data.names import unknown
@@ -75,7 +76,7 @@ class Table(ABC):
         if isinstance(column, Hashable) and column in self.names:
             return self.names.index(column)
         numbered = any(isinstance(name, int) for name in self.names)
-        if isinstance(column, int | np.integer) and not numbered and 0 <= column < self.width:
+        if is_integer(column) and not numbered and 0 <= column < self.width:
             return int(column)
         raise ValueError(unknown("column", column, self.names))
 
@@ -89,7 +90,7 @@ class Table(ABC):
         shape = (len(self), *(len(grid) for grid in grids.values()))
         rows, *points = np.indices(shape).reshape(len(shape), -1)
         columns = {
-            column: pd.Series(list(grid), dtype=object).infer_objects().array.take(at)
+            column: _typed(grid).array.take(at)
             for (column, grid), at in zip(grids.items(), points, strict=True)
         }
         return self.take(rows).assign(columns)
@@ -106,3 +107,9 @@ class Table(ABC):
     def labels(self) -> pd.Index:
         """The columns' names, as the axis of a frame."""
         return pd.Index(self.names, tupleize_cols=False)
+
+
+def _typed(values: Sequence[Any]) -> pd.Series:
+    """Beside a missing value, pandas would turn whole numbers into floats."""
+    cells = pd.Series(list(values), dtype=object)
+    return cells if cells.hasnans else cells.infer_objects()

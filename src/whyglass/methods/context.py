@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.api.types import is_integer
 
 from whyglass.data.column import Column
 from whyglass.data.names import listing, unknown
@@ -100,7 +101,7 @@ class Context:
 
     def row(self, row: Any) -> Table:
         """A ``row`` argument, a position in X or a one-row table, as a table."""
-        if isinstance(row, int | np.integer):
+        if is_integer(row):
             if not -len(self.table) <= row < len(self.table):
                 raise IndexError(
                     f"There is no row at position {row}: X has {len(self.table)} rows."
@@ -132,7 +133,15 @@ class Context:
         return self.table.take(candidates[spread_rows(keys, BACKGROUND_ROWS)])
 
     def _check_labels(self) -> None:
-        if self.y is None or self.y.ndim > 1 or not self.model.is_classifier:
+        if self.y is None:
+            return
+        outputs = self.model.outputs
+        if self.y.ndim > 1 and self.y.shape[1] > len(outputs):
+            raise ValueError(
+                f"y has {self.y.shape[1]} columns, but the model has {len(outputs)} output(s). "
+                "Pass only what the model predicts."
+            )
+        if self.y.ndim > 1 or not self.model.is_classifier:
             return
         seen = pd.unique(self.y).tolist()
         if set(self.model.outputs).isdisjoint(label for label in seen if pd.notna(label)):
@@ -144,7 +153,7 @@ class Context:
 
 def _with_names(X: Any, model: Any) -> Any:
     """An array's columns take the names that the model was fitted with."""
-    if not isinstance(X, np.ndarray) or X.ndim != 2:
+    if type(X) is not np.ndarray or X.ndim != 2:
         return X
     steps, final = unwrap(model)
     require_usable(final)

@@ -76,3 +76,14 @@ def _as_fitted(name: Hashable, known: set[str]) -> str:
     joined = " ".join(map(str, name)) if isinstance(name, tuple) else str(name)
     spellings = (str(name), joined, joined.replace(" ", "_"))
     return next((text for text in spellings if text in known), str(name))
+
+
+def wants_array(first: Any, table: Table) -> bool:
+    """Whether a scikit-learn model was fitted on an array, and would warn at each named frame."""
+    return (
+        is_named(table)
+        and all(isinstance(name, str) for name in table.names)
+        and type(first).__module__.startswith("sklearn.")
+        and hasattr(first, "n_features_in_")
+        and not hasattr(first, "feature_names_in_")
+    )

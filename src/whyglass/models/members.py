@@ -70,7 +70,7 @@ def ballots(model: Model, table: Table) -> Ballots:
     voters = members(model).values()
     soft = voting_weights(model) is not None and model.final.voting == "soft"
     inputs = model.transform(table)
-    with model._lock:
+    with model.lock:
         picks = np.array([_picks(member, inputs, model) for member in voters])
         chances = np.array([member.predict_proba(inputs) for member in voters]) if soft else None
     return Ballots(picks, chances)

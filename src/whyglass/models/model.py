@@ -6,13 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from whyglass.arrays import Floats, Ints
 from whyglass.data.table import Table
 from whyglass.models import heads
 from whyglass.models.answers import as_outputs
 from whyglass.models.head import IDENTITY, Head
-from whyglass.models.inputs import input_columns
+from whyglass.models.inputs import input_columns, wants_array
 from whyglass.models.output import Output
 from whyglass.models.unwrapping import require_usable, unwrap
 
@@ -32,14 +33,18 @@ class Model:
         The positions of the table's columns that the model takes, in its order.
     outputs
         Class labels, or the names of the outputs.
+    lock
+        Held during every call of the model or of its steps.
     """
 
     def __init__(self, estimator: Any, table: Table) -> None:
         self.estimator = estimator
         self.steps, self.final = unwrap(estimator)
         require_usable(self.final)
-        self.columns = input_columns([*self.steps, self.final][0], table)
-        self._lock = threading.RLock()
+        first = [*self.steps, self.final][0]
+        self.columns = input_columns(first, table)
+        self._wants_array = wants_array(first, table)
+        self.lock = threading.RLock()
         head = heads.head(self.final)
         probe = table.take(slice(PROBE_ROWS))
         try:
@@ -67,12 +72,15 @@ class Model:
         """A copy of the rows as the whole model takes them, which it is free to overwrite."""
         if self.columns != list(range(table.width)):
             table = table.select(self.columns)
-        return table.take(slice(None)).native
+        rows = table.take(slice(None)).native
+        if isinstance(rows, pd.DataFrame):
+            rows.index = pd.RangeIndex(len(rows))  # perturbed rows would repeat their labels
+        return rows.to_numpy().copy() if self._wants_array else rows
 
     def transform(self, table: Table) -> Any:
         """The rows as the final estimator takes them."""
         rows = self.feed(table)
-        with self._lock:
+        with self.lock:
             for step in self.steps:
                 rows = step.transform(rows)
         return rows
@@ -80,7 +88,7 @@ class Model:
     def answer(self, inputs: Any, length: int, *, margin: bool = False) -> Floats:
         """The final estimator's predictions, or margins, for rows that `transform` gave."""
         function = self.head.margin if margin and self.head.margin else self.head.predict
-        with self._lock:
+        with self.lock:
             return as_outputs(function(inputs), length)
 
     def predict(self, table: Table) -> Floats:
@@ -103,7 +111,7 @@ class Model:
         position = {label: k for k, label in enumerate(self.outputs)}
 
         def positions(inputs: Any, _: int) -> Ints:
-            with self._lock:
+            with self.lock:
                 labels, codes = np.unique(np.ravel(classify(inputs)), return_inverse=True)
             return np.array([position[label] for label in labels])[codes]
 

@@ -51,7 +51,7 @@ class Task:
 
     def answer(self, method: str, rows: Any) -> NDArray[Any]:
         """The method's answer, in the model's own dtype, for rows as the whole model takes them."""
-        with self.model._lock:
+        with self.model.lock:
             if self.is_estimator:
                 answer = np.asarray(getattr(self.model.estimator, method)(rows))
             else:

@@ -38,7 +38,7 @@ def trace(model: Model, table: Table) -> Ints:
     if not model.steps:
         return owners
     probe = table.take(slice(None, None, -(-len(table) // PROBE_ROWS)))
-    with model._lock:
+    with model.lock:
         owners, encoded = _chain(model.steps, owners, model.feed(probe))
     some = np.arange(len(probe))[::-3]
     if not _same(_safe_indexing(_indexable(encoded), some), model.transform(probe.take(some))):
