@@ -113,7 +113,7 @@ def test_dependence_is_coloured_by_the_partner_or_as_asked(shap):
     assert data(shap.dependence("job"), "key").empty
     chart = shap.dependence("count", colour="day")
     points = data(chart, "points")
-    np.testing.assert_array_equal(points["x"], X["count"].iloc[points["row"]].astype(float))
+    np.testing.assert_array_equal(points["x"].round(), X["count"].iloc[points["row"]].astype(float))
     assert data(chart, "missing")["row"].tolist() == list(range(0, 120, 9))
     assert {"day", "missing"} <= set(words(chart))
 

@@ -177,6 +177,7 @@ def test_a_sample_says_so_and_its_errors_cover_the_truth(monkeypatch):
     assert result.sampled
     assert result.summary()["explained rows"].tolist() == [30, 30]
     assert result.cohort.prediction == whole.cohort.prediction
+    assert result.cohort.output == pytest.approx(whole.cohort.output, abs=0.1)
     assert result.difference.sum() == pytest.approx(result.cohort.output - result.rest.output)
     assert (abs(result.difference - whole.difference) <= 3 * result.stderr + 1e-12).all()
 

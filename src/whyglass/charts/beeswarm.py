@@ -32,7 +32,7 @@ def spec(lanes: int = MOST_COLUMNS) -> Chart:
     (``y``, ``slot``, ``colour``, ``label``) and ``titles``.
     """
     y = points.lane()
-    x = alt.X("value:Q", axis=alt.Axis(title=None, tickCount=7, labelOverlap=True))
+    x = alt.X("value:Q", axis=alt.Axis(title=None, tickCount=5, labelOverlap=True))
     slot = f"width + 18 + datum.slot * {KEY_WIDTH}"
     names = alt.Chart(alt.NamedData("key")).mark_text(
         align="left", dx=7, color=MUTED, fontSize=10, limit=KEY_WIDTH - 18
@@ -130,7 +130,7 @@ def bar(
         # Rows share their random draws, so the error of their mean need not shrink.
         spread=stderr.mean(axis=0),
         most=most,
-        axis=f"mean |SHAP value|, in {points.units(output)}",
+        axis=f"mean |SHAP value|: change in {points.units(output)}",
     )
 
 

@@ -72,9 +72,10 @@ def chart(
     ]
     gap = summary["mean output"].iloc[0] - summary["mean output"].iloc[1]
     if np.isnan(gap):
-        lines.append(f"There is nothing to compare. SHAP values are in {units(output)}.")
+        lines.append(f"There is nothing to compare. SHAP values are changes in {units(output)}.")
     else:
-        lines.append(f"The bars add up to {figure(gap, signed=True)}, in {units(output)}.")
+        gap_text = figure(gap, signed=True)
+        lines.append(f"The bars add up to the gap in mean {units(output)}: {gap_text}.")
     counts = summary[["explained rows", "rows"]].to_numpy().tolist()
     if any(explained < size for explained, size in counts):
         inside, outside = (portion(explained, size, "rows") for explained, size in counts)

@@ -1,6 +1,7 @@
 """One column's SHAP values against its own values, coloured by another column."""
 
 from functools import cache
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -89,14 +90,7 @@ def datasets(
     """
     own = Column(rows.names[column], rows.series(column))
     measure = f"SHAP value: change in {points.units(output)}"
-    if own.kind == "level":
-        grid = own.grid()
-        levels = [grid[k] for k in shown(own, grid)]
-        named = own.values.isin([level for level in levels if level is not None]).to_numpy(bool)
-        eligible = np.flatnonzero(named | (own.values.isna().to_numpy() & (None in levels)))
-    else:
-        eligible = np.flatnonzero(~np.isinf(own.numbers))
-    drawn = eligible[sample_rows(len(eligible), MOST_ROWS, 0)]
+    drawn, levels = _sample(own)
     other = None
     if partner is not None:
         other = Column(rows.names[partner], rows.take(drawn).series(partner))
@@ -123,12 +117,13 @@ def datasets(
             "key": key,
             "titles": titles(measure, own.label),
         }
-    x = own.numbers[drawn]
+    spread = np.random.default_rng(0).uniform(-1, 1, len(drawn))
+    # Whole numbers are nudged sideways, or their points would hide each other.
+    x = own.numbers[drawn] + 0.25 * spread * (own.kind == "integer")
     gaps = np.isnan(x)
-    shifts = np.random.default_rng(0).uniform(-12, 12, gaps.sum())
     return {
         "points": marks.assign(x=x)[~gaps],
-        "missing": marks[gaps].assign(shift=shifts),
+        "missing": marks[gaps].assign(shift=12 * spread[gaps]),
         "key": key.assign(shift=56 * gaps.any()),
         "titles": titles(own.label, measure),
     }
@@ -145,7 +140,7 @@ def chart(
     """The dependence of ``column``, coloured by ``partner`` or else by its strongest one."""
     own, note = Column(rows.names[column], rows.series(column)), ""
     if partner is None:
-        sample = sample_rows(len(rows), MOST_ROWS, 0)
+        sample = _sample(own)[0]
         partner = strongest_partner(rows.take(sample), values[sample], column)
         note = "Colour is the column that best explains the scatter."
         if partner is None:
@@ -162,3 +157,15 @@ def chart(
     ]
     drawing = spec(own.kind, max(140, LANE_HEIGHT * lanes) if lanes else 300)
     return attach(drawing, data, f"SHAP values of {own.label} for {output.name}", lines)
+
+
+def _sample(column: Column) -> tuple[Ints, list[Any]]:
+    """The rows to draw, and the frequent levels from which they come."""
+    if column.kind == "level":
+        grid = column.grid()
+        levels = [grid[k] for k in shown(column, grid)]
+        named = column.values.isin([level for level in levels if level is not None]).to_numpy(bool)
+        eligible = np.flatnonzero(named | (column.values.isna().to_numpy() & (None in levels)))
+    else:
+        levels, eligible = [], np.flatnonzero(~np.isinf(column.numbers))
+    return eligible[sample_rows(len(eligible), MOST_ROWS, 0)], levels

@@ -117,7 +117,7 @@ def _cell_text(value: float, limit: float) -> str:
     """All cells share their decimals. What does not fit is left to the tooltip."""
     if not np.isfinite(value):
         return "n/a"
-    decimals = max(0, 1 - int(np.floor(np.log10(limit * 0.999))))
+    decimals = max(0, 1 + (limit > 1) - int(np.floor(np.log10(limit * 0.999))))
     text = f"{abs(value):.{decimals}f}"
     sign = "−" if value < 0 and float(text) else ""
     return sign + text if len(f"{limit:.{decimals}f}") <= CELL_CHARACTERS else ""

@@ -132,7 +132,8 @@ def column_axis(channel: Any, field: str, kind: str, **scale: Any) -> Any:
         return channel(f"{field}:T", scale=alt.Scale(type="utc", **scale), axis=axis)
     if kind == "integer":
         axis["tickMinStep"] = 1
-        axis["labelExpr"] = "format(datum.value, abs(datum.value) < 1e4 ? 'd' : ',d')"
+        whole = "format(datum.value, abs(datum.value) < 1e4 ? 'd' : ',d')"
+        axis["labelExpr"] = f"datum.value % 1 ? '' : {whole}"
     return channel(f"{field}:Q", scale=alt.Scale(zero=False, nice=False, **scale), axis=axis)
 
 

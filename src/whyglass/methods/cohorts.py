@@ -8,7 +8,7 @@ import numpy as np
 from whyglass.arrays import Bools, Ints
 from whyglass.data.cohorts import Cohort, select
 from whyglass.data.filters import json_value, read_filters
-from whyglass.data.sampling import sample_rows
+from whyglass.data.sampling import spread_rows
 from whyglass.methods import subjects
 from whyglass.methods.context import Context
 from whyglass.methods.shapley.values import explain, is_fast
@@ -78,12 +78,14 @@ def _group(context: Context, mask: Bools, output: Output, known: Known | None) -
         nothing = np.full(context.table.width, np.nan)
         return Group(0, 0, np.nan, np.nan, np.nan, nothing, nothing, exact=True)
 
+    predicted = subjects.predictions(context)[rows, output.index]
     if known and np.count_nonzero(mask[known[0]]) >= min(len(rows), FEWEST_REUSED):
         shap, picked = known[1], mask[known[0]]
     else:
         fast_rows = max(SLOW_ROWS, FAST_VALUES // context.table.width)
         most = fast_rows if is_fast(context, output) else SLOW_ROWS
-        drawn = rows[sample_rows(len(rows), most, context.seed)]
+        # Even steps through the sorted predictions keep the sample's mean output near the side's.
+        drawn = rows if len(rows) <= most else rows[spread_rows(predicted, most)]
         shap, picked = (
             explain(context, context.table.take(drawn), output),
             np.ones(len(drawn), bool),
@@ -97,7 +99,7 @@ def _group(context: Context, mask: Bools, output: Output, known: Known | None) -
         size=len(rows),
         explained_rows=count,
         score=_score(context, rows, output),
-        prediction=float(subjects.predictions(context)[rows, output.index].mean()),
+        prediction=float(predicted.mean()),
         output=shap.base + float(means.sum()),
         values=means,
         # Rows share their random draws, so their errors are not assumed to cancel.

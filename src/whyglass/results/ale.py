@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -12,8 +11,7 @@ from numpy.typing import NDArray
 from whyglass import charts
 from whyglass.arrays import Floats
 from whyglass.data.column import Column
-from whyglass.models.output import Output
-from whyglass.results.base import Result
+from whyglass.results.explained import OutputResult
 from whyglass.results.pdp import PartialDependence, grid_array, grid_index
 
 if TYPE_CHECKING:
@@ -21,7 +19,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class AccumulatedEffects(Result):
+class AccumulatedEffects(OutputResult):
     """A column's effect on the prediction, measured by small steps from real rows.
 
     Attributes
@@ -37,7 +35,6 @@ class AccumulatedEffects(Result):
         The number of rows, including those that take no part.
     """
 
-    explained: Output
     column: Column
     points: tuple[Any, ...]
     average: Floats
@@ -48,11 +45,6 @@ class AccumulatedEffects(Result):
     def grid(self) -> NDArray[Any]:
         """The edges of the bins, or the levels in the order in which they were accumulated."""
         return grid_array(self.column, self.points)
-
-    @property
-    def target(self) -> Hashable:
-        """The class or output that is explained."""
-        return self.explained.label
 
     def to_frame(self) -> pd.DataFrame:
         """``average``, indexed by the grid."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -10,9 +9,7 @@ import pandas as pd
 
 from whyglass import charts
 from whyglass.arrays import Bools, Floats
-from whyglass.models.head import Scale
-from whyglass.models.output import Output
-from whyglass.results.base import Result
+from whyglass.results.explained import OutputResult
 
 if TYPE_CHECKING:
     from whyglass.charts.display import Chart
@@ -48,7 +45,7 @@ class Group:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class CohortComparison(Result):
+class CohortComparison(OutputResult):
     """A cohort against the rest of X.
 
     Attributes
@@ -59,7 +56,6 @@ class CohortComparison(Result):
         What the groups' ``score`` measures; None without ``y``.
     """
 
-    explained: Output
     columns: pd.Index
     description: str
     mask: Bools
@@ -81,15 +77,6 @@ class CohortComparison(Result):
     def sampled(self) -> bool:
         """Whether the SHAP means come from a sample of either side's rows."""
         return any(side.explained_rows < side.size for side in (self.cohort, self.rest))
-
-    @property
-    def scale(self) -> Scale:
-        return self.explained.scale
-
-    @property
-    def target(self) -> Hashable:
-        """The class or output that is explained."""
-        return self.explained.label
 
     def summary(self) -> pd.DataFrame:
         """A line for each side: its size, score, mean prediction and mean output."""

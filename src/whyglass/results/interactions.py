@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -11,16 +10,14 @@ import pandas as pd
 from whyglass import charts
 from whyglass.arrays import Floats
 from whyglass.data.table import Table
-from whyglass.models.head import Scale
-from whyglass.models.output import Output
-from whyglass.results.base import Result
+from whyglass.results.explained import OutputResult
 
 if TYPE_CHECKING:
     from whyglass.charts.display import Chart
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Interactions(Result):
+class Interactions(OutputResult):
     """Each row's SHAP values, divided among pairs of columns.
 
     Attributes
@@ -30,20 +27,10 @@ class Interactions(Result):
         two cells, and the diagonal holds what each column does alone.
     """
 
-    explained: Output
     rows: Table
     values: Floats
     base: float
     method: str
-
-    @property
-    def scale(self) -> Scale:
-        return self.explained.scale
-
-    @property
-    def target(self) -> Hashable:
-        """The class or output that is explained."""
-        return self.explained.label
 
     def to_frame(self) -> pd.DataFrame:
         """The values, with a line for each row and column."""

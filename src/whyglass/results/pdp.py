@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -13,15 +13,14 @@ from numpy.typing import NDArray
 from whyglass import charts
 from whyglass.arrays import Floats, Ints
 from whyglass.data.column import Column
-from whyglass.models.output import Output
-from whyglass.results.base import Result
+from whyglass.results.explained import OutputResult
 
 if TYPE_CHECKING:
     from whyglass.charts.display import Chart
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class PartialDependence(Result):
+class PartialDependence(OutputResult):
     """The prediction with one column, or two, set to each value of a grid.
 
     Attributes
@@ -39,7 +38,6 @@ class PartialDependence(Result):
         The positions in X of the rows in ``average``.
     """
 
-    explained: Output
     columns: tuple[Column, ...]
     points: tuple[tuple[Any, ...], ...]
     average: Floats
@@ -52,11 +50,6 @@ class PartialDependence(Result):
         """The values tried, as an array; for two columns, a pair of arrays."""
         grids = tuple(map(grid_array, self.columns, self.points))
         return grids[0] if len(grids) == 1 else grids
-
-    @property
-    def target(self) -> Hashable:
-        """The class or output that is explained."""
-        return self.explained.label
 
     def to_frame(self) -> pd.DataFrame:
         """``average``, indexed by the grid."""

@@ -13,9 +13,7 @@ from whyglass import charts
 from whyglass.arrays import Floats, Ints
 from whyglass.data.column import Column, value_text
 from whyglass.data.table import Table
-from whyglass.models.head import Scale
-from whyglass.models.output import Output
-from whyglass.results.base import Result
+from whyglass.results.explained import OutputResult
 
 if TYPE_CHECKING:
     from whyglass.charts.contributions import Contributions
@@ -23,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class ShapValues(Result):
+class ShapValues(OutputResult):
     """How much each column moves each row's output away from the base value.
 
     Attributes
@@ -40,7 +38,6 @@ class ShapValues(Result):
         The route that gave the values, with the reason if a faster one could not.
     """
 
-    explained: Output
     rows: Table
     values: Floats
     base: float
@@ -53,15 +50,6 @@ class ShapValues(Result):
     def output(self) -> Floats:
         """Each row's output on ``scale``: the base value plus the row's values."""
         return self.base + self.values.sum(axis=1)
-
-    @property
-    def scale(self) -> Scale:
-        return self.explained.scale
-
-    @property
-    def target(self) -> Hashable:
-        """The class or output that is explained."""
-        return self.explained.label
 
     def to_frame(self) -> pd.DataFrame:
         """The values, with the rows' index and the user's columns."""
