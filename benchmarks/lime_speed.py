@@ -1,7 +1,8 @@
 """Seconds spent outside the model's own calls, beside the lime package at equal sample counts.
 
 The goal is a ratio of at most 0.5. Both sides are set up for their data beforehand, and weigh
-every column, word or segment for one class. Tables and texts are simulated.
+every column, word or segment for one class. Tables and texts are simulated. whyglass builds
+frames with their text columns, where lime takes only arrays of codes.
 """
 
 import argparse

@@ -14,24 +14,8 @@ import whyglass as wg
 from whyglass.methods.text import TextGame
 
 both_methods = pytest.mark.parametrize("method", ["lime", "shap"])
-FILLER = [
-    "the",
-    "film",
-    "we",
-    "saw",
-    "on",
-    "a",
-    "cold",
-    "night",
-    "with",
-    "two",
-    "old",
-    "friends",
-    "from",
-    "town",
-    "was",
-]
-LONG = " ".join([*FILLER, "superb", "but", "slow"])
+LONG = "the film we saw on a cold night with two old friends from town was superb but slow"
+FILLER = LONG.split()[:-3]
 AWKWARD = "Cafe\u0301 <b>&amp;</b></div> $1 or $2\r\n👩‍👩‍👧 很好\n\n  end "
 
 
@@ -106,6 +90,12 @@ def test_estimates_sharpen_without_further_model_calls(method):
     assert last.stderr.mean() < first.stderr.mean() / 2
     direct = wg.explain_text(tangled, LONG, method=method, samples=2000)
     np.testing.assert_array_equal(last.all_weights, direct.all_weights)
+
+
+def test_every_early_shap_estimate_is_what_its_samples_give_alone():
+    for step in TextGame(tangled, LONG).estimates("shap", samples=2000):
+        alone = wg.explain_text(tangled, LONG, method="shap", samples=max(step.samples, 144))
+        np.testing.assert_array_equal(step.all_weights, alone.all_weights)
 
 
 def test_dropping_words_gives_the_prediction():

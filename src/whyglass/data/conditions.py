@@ -34,21 +34,20 @@ class Conditions:
 
     def around(self, value: Any) -> Condition:
         """The condition that ``value`` meets."""
-        column, value = self._column, plain(value)
-        if value is None:
+        column = self._column
+        if plain(value) is None:
             return Condition(f"{column.label} is missing", column.values.isna().to_numpy())
+        equality = f"{column.label} = {value_text(value)}"
         if column.kind == "level":
             codes, known = self._levels
-            holds = codes == known.get(value, len(known))
-            return Condition(f"{column.label} = {value_text(value)}", holds)
+            return Condition(equality, codes == known.get(value, len(known)))
 
         number = column.to_numbers([value])[0] if column.kind == "date" else self._stored(value)
-        equality = f"{column.label} = {value_text(value)}"
         if not len(self._edges):
             return Condition(equality, column.numbers == number)
         at = int(np.searchsorted(self._edges, number))
         holds = self._bins == at
-        if holds.any() and (column.numbers[holds] == number).all():
+        if holds.any() and np.array_equal(holds, column.numbers == number):
             return Condition(equality, holds)
         if at == len(self._edges):
             return Condition(f"{column.label} > {self._text(self._edges[-1])}", holds)
@@ -58,7 +57,7 @@ class Conditions:
     @cached_property
     def _levels(self) -> tuple[Ints, dict[Any, int]]:
         codes, levels = pd.factorize(self._column.values)
-        return codes, {plain(level): code for code, level in enumerate(levels)}
+        return codes, {level: code for code, level in enumerate(levels)}
 
     @cached_property
     def _bins(self) -> Ints:

@@ -1,7 +1,7 @@
 """LIME and SHAP for an input made of parts. Texts and images differ only in how they hide one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
@@ -118,7 +118,7 @@ class PartsGame(ABC, Generic[R]):
         first = 2 * len(self._players) if early and not subsets.exact else total
         outputs = np.zeros((0, len(self.outputs)))
         for stop in _stages(first, total):
-            outputs = np.vstack([outputs, self._evaluate(subsets.present[len(outputs) : stop])])
+            outputs = self._extended(outputs, stop, lambda a, b: subsets.present[a:b])
             found = subsets.fit(outputs)
             yield {
                 "all_weights": found.weights,
@@ -132,17 +132,14 @@ class PartsGame(ABC, Generic[R]):
     def _shap(self, samples: int, seed: int, early: bool) -> Iterator[dict[str, Any]]:
         count = len(self._players)
         differs = np.ones((1, count), bool)
-        empty = self._evaluate(~differs)
-        # The empty input is one of the samples.
-        budget = samples - 1
-        last = Plan(differs, budget, seed)
-        first = 2 * FEWEST_WALKS * count if early and not last.exact else budget
+        empty = self._answers(~differs)
+        last = Plan(differs, samples, seed)
+        first = 2 * FEWEST_WALKS * count if early and not last.exact else samples
         outputs = np.zeros((0, len(self.outputs)))
-        for stage in _stages(first, budget):
+        for stage in _stages(first, samples):
             # Plans with one seed begin with the same walks, so each reuses all earlier answers.
-            plan = last if stage == budget else Plan(differs, stage, seed)
-            present, _ = plan.coalitions(len(outputs), plan.size)
-            outputs = np.vstack([outputs, self._evaluate(present)])
+            plan = last if stage == samples else Plan(differs, stage, seed)
+            outputs = self._extended(outputs, plan.size, lambda a, b: last.coalitions(a, b)[0])
             solved = [
                 plan.solve(outputs[:, k], empty[:, k], full)
                 for k, full in enumerate(self.predictions)
@@ -156,19 +153,27 @@ class PartsGame(ABC, Generic[R]):
                 "exact": plan.exact,
             }
 
-    def _evaluate(self, coalitions: Bools) -> Floats:
+    def _extended(
+        self, outputs: Floats, stop: int, coalitions: Callable[[int, int], Bools]
+    ) -> Floats:
+        """``outputs`` for the first coalitions, followed by those for the rest up to ``stop``."""
+        done = len(outputs)
+        batches = blocks(stop - done, self._batch_size)
+        answers = [
+            self._answers(coalitions(done + batch.start, done + batch.stop))
+            for batch in progress(batches, len(batches), f"Hiding {self.noun}")
+        ]
+        return np.vstack([outputs, *answers])
+
+    def _answers(self, coalitions: Bools) -> Floats:
         """The model's outputs with only these players present."""
-        outputs = np.empty((len(coalitions), len(self.outputs)))
-        batches = blocks(len(coalitions), self._batch_size)
-        for batch in progress(batches, len(batches), f"Hiding {self.noun}"):
-            present = np.zeros((batch.stop - batch.start, len(self._parts)), bool)
-            present[:, self._players] = coalitions[batch]
-            try:
-                outputs[batch] = self._model.predict(self._parts.keeping(present))
-            except Exception as error:
-                error.add_note(f"This was for a batch with some or all {self.noun} hidden.")
-                raise
-        return outputs
+        present = np.zeros((len(coalitions), len(self._parts)), bool)
+        present[:, self._players] = coalitions
+        try:
+            return self._model.predict(self._parts.keeping(present))
+        except Exception as error:
+            error.add_note(f"This was for a batch with some or all {self.noun} hidden.")
+            raise
 
     def _all_but(self, hidden: Iterable[int]) -> Bools:
         present = np.ones((1, len(self._parts)), bool)

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 POOR_FIDELITY = 0.5
 FEW_SAMPLES = 50
+# About what a chart's labels have room for.
+LABEL_CHARACTERS = 35
 
 
 def poor_fit(fidelity: float) -> str | None:
@@ -69,6 +71,17 @@ class LimeWeights(Result):
         return self.explained.label
 
     @property
+    def labels(self) -> list[str]:
+        """The conditions for a chart. In a long one the column's name gives way, not the bounds."""
+        labels = []
+        for j, condition in zip(self.columns, self.conditions, strict=True):
+            name = str(self.row.names[j])
+            room = max(LABEL_CHARACTERS - len(condition) + len(name), 16)
+            short = f"{name[: room - 7]}…{name[-6:]}"
+            labels.append(condition.replace(name, short, 1) if len(name) > room else condition)
+        return labels
+
+    @property
     def local_prediction(self) -> float:
         """The surrogate's prediction for the row."""
         return self.intercept + float(self.weights.sum())
@@ -100,7 +113,7 @@ class LimeWeights(Result):
         if len(self.columns) < self.row.width:
             lines.append("Columns that this sparse row does not store were left as they are.")
         return charts.bars.chart(
-            self.conditions,
+            self.labels,
             self.weights,
             f"LIME for row {self.row.index[0]}",
             [line for line in lines if line],

@@ -156,6 +156,12 @@ def test_a_poor_fit_is_stated_on_the_chart(people):
     assert any("Poor fit" in line for line in result.chart().to_dict()["title"]["subtitle"])
 
 
+def test_a_long_name_is_shortened_before_its_bounds():
+    X = pd.DataFrame({"a_column_with_a_very_long_name_indeed_2024": np.arange(101)})
+    result = wg.Explainer(lambda X: X.sum(axis=1), X).lime(40, samples=100)
+    assert result.labels == ["25 < a_column_with_a_ve…d_2024 ≤ 50"]
+
+
 def test_a_constant_model_or_a_single_row_gives_zero_weights(people):
     for model, X in ((lambda X: np.full(len(X), 0.1), people), (planted, people.iloc[:1])):
         result = wg.Explainer(model, X).lime(0, samples=100)

@@ -16,7 +16,7 @@ from whyglass.methods.running import blocks
 from whyglass.models.output import Output
 from whyglass.results.lime import LimeWeights
 
-DONOR_ROWS = 10_000
+DONOR_ROWS = 5000
 # A condition holds in as many samples as rows, within these bounds. They keep enough samples on
 # each side to weigh a rare level, or one that the data lacks.
 SHARES = (0.25, 0.9)
@@ -50,7 +50,8 @@ class Neighbourhood:
         donors = context.cached("lime donors", lambda: _donors(context))
         stored_only = isinstance(row, SparseTable) and row.width > WIDE_SPARSE
         self._columns = np.unique(row.native.indices) if stored_only else np.arange(row.width)
-        conditions = [_condition(context, donors, row, j) for j in self._columns.tolist()]
+        cells = row.to_frame().to_numpy(object)[0]
+        conditions = [_condition(context, donors, j, cells[j]) for j in self._columns.tolist()]
         self._texts = tuple(condition.text for condition in conditions)
         # The others keep the row's value, and so a weight of exactly zero.
         self._varied = np.flatnonzero(
@@ -116,11 +117,11 @@ def _donors(context: Context) -> Table:
     return table.take(sample_rows(len(table), DONOR_ROWS, context.seed))
 
 
-def _condition(context: Context, donors: Table, row: Table, j: int) -> Condition:
+def _condition(context: Context, donors: Table, j: int, value: object) -> Condition:
     conditions = context.cached(
         ("lime conditions", j), lambda: Conditions(Column(donors.names[j], donors.series(j)))
     )
-    return conditions.around(row.series(j).array[0])
+    return conditions.around(value)
 
 
 def _draw(holds: Bools, draws: Floats) -> tuple[Bools, Ints]:
