@@ -48,7 +48,7 @@ def output_axis(channel: str, **options: object) -> alt.Axis:
         labelExpr=label,
         labelOverlap="greedy",
         labelSeparation=6,
-        tickCount=_TICKS - 1,
+        tickCount=_TICKS,
         title=None,
         **options,  # type: ignore[arg-type]
     )

@@ -1,0 +1,96 @@
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { type Drawing, LiveView, type Spec } from "../host/live-view";
+import { useSurroundings } from "../host/root";
+import type { Datum } from "../host/types";
+
+interface Props {
+  /** What the chart shows, for those who cannot see it. */
+  label: string;
+  /** From a chart module's `spec`. */
+  spec: Spec;
+  /** Records by data set. A set is redrawn only when it is another array, so memoise large ones. */
+  data: Drawing["data"];
+  signals?: Drawing["signals"];
+  /** Of the plotting area; by default the specification's. The width is the container's. */
+  height?: number;
+  /** True during a drag, to hold the margins still. */
+  still?: boolean;
+  dimmed?: boolean;
+  renderer?: "canvas" | "svg";
+  onClick?: (datum: Datum) => void;
+  /** Listeners by signal. A selection's signal has the selection's name and holds its ranges. */
+  onSignal?: Record<string, (value: never) => void>;
+}
+
+export function Chart(props: Props) {
+  const { label, spec, data, signals, height, still, dimmed, renderer = "canvas" } = props;
+  const { theme, hold } = useSurroundings();
+  const frame = useRef<HTMLDivElement>(null);
+  const canvas = useRef<HTMLDivElement>(null);
+  const live = useRef<LiveView>(null);
+  const latest = useRef(props);
+  latest.current = props;
+  const [width, setWidth] = useState(0);
+  const [tip, setTip] = useState<Tip>();
+  const json = useMemo(() => JSON.stringify(spec), [spec]);
+
+  useLayoutEffect(() => {
+    const element = frame.current as HTMLElement;
+    const observer = new ResizeObserver(() => setWidth(element.clientWidth));
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+
+  useLayoutEffect(() => {
+    const view = new LiveView(canvas.current as HTMLElement, spec, renderer);
+    live.current = view;
+    view.onClick((datum) => latest.current.onClick?.(datum));
+    view.view.tooltip((_, event, __, value) => setTip(tipOf(frame.current, event, value)));
+    for (const name of Object.keys(props.onSignal ?? {})) {
+      view.view.addSignalListener(name, (_, value) =>
+        latest.current.onSignal?.[name](value as never),
+      );
+    }
+    return () => view.close();
+  }, [json, renderer]);
+
+  useLayoutEffect(() => {
+    const room = width || frame.current?.clientWidth || Number(spec.width);
+    const drawing = { data, signals: { ...theme, ...signals }, width: room, height, still };
+    live.current?.draw(drawing).finally(hold());
+  }, [props, width, theme]);
+
+  return (
+    <div ref={frame} class="wg-chart" data-dimmed={dimmed} role="img" aria-label={label}>
+      <div class="wg-scroll" aria-hidden="true">
+        <div ref={canvas} />
+      </div>
+      {tip && (
+        <dl class="wg-tip" style={tip.style}>
+          {tip.lines.map(([name, value]) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{String(value)}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
+    </div>
+  );
+}
+
+interface Tip {
+  lines: [string, unknown][];
+  style: { top: string; left?: string; right?: string };
+}
+
+function tipOf(frame: HTMLElement | null, event: MouseEvent, value: unknown): Tip | undefined {
+  if (!frame || value == null || value === "") return undefined;
+  const box = frame.getBoundingClientRect();
+  const x = event.clientX - box.left;
+  const side = x < box.width / 2 ? { left: `${x + 12}px` } : { right: `${box.width - x + 12}px` };
+  return {
+    lines: typeof value === "object" ? Object.entries(value) : [["", value]],
+    style: { ...side, top: `${event.clientY - box.top + 12}px` },
+  };
+}

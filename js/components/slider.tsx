@@ -1,0 +1,125 @@
+import { useMemo, useRef } from "preact/hooks";
+
+/** A value as whyglass/widgets/cells.py describes it. `x` is null off the axis. */
+export interface Cell {
+  key: string;
+  text: string;
+  x: number | null;
+}
+
+interface Props {
+  label: string;
+  /** In order of `x`. The first and last are the ends of the track. */
+  stops: readonly Cell[];
+  value: Cell;
+  /** A stop too, marked by a ghost once the value has left it. */
+  original?: Cell;
+  /** Counts in equal bins over the track. */
+  histogram?: readonly number[];
+  /** At each step of a drag. */
+  onInput?: (cell: Cell) => void;
+  /** When a drag ends, and at each key. */
+  onCommit: (cell: Cell) => void;
+}
+
+/** Stops for a plain range of numbers. */
+export const numberStops = (values: readonly number[]): Cell[] =>
+  values.map((x) => ({ key: String(x), text: String(x), x }));
+
+const STEPS: Record<string, (length: number) => number> = {
+  ArrowRight: () => 1,
+  ArrowUp: () => 1,
+  ArrowLeft: () => -1,
+  ArrowDown: () => -1,
+  PageUp: (length) => Math.ceil(length / 10),
+  PageDown: (length) => -Math.ceil(length / 10),
+  End: (length) => length,
+  Home: (length) => -length,
+};
+
+const place = (cell: Cell) => cell.x as number;
+const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
+
+export function Slider({ label, stops, value, original, histogram, onInput, onCommit }: Props) {
+  const drag = useRef<{ left: number; width: number; cell: Cell } | null>(null);
+  const [low, high] = [place(stops[0]), place(stops[stops.length - 1])];
+  const share = (x: number) => (high > low ? clamp((x - low) / (high - low), 0, 1) : 0.5);
+  const left = (x: number) => ({ left: `${100 * share(x)}%` });
+  const bars = useMemo(() => histogram && outline(histogram), [histogram]);
+  const choices = () => {
+    const own = [original, value].filter((cell): cell is Cell => cell?.x != null);
+    const distinct = new Map([...stops, ...own].map((cell) => [cell.key, cell]));
+    return [...distinct.values()].sort((a, b) => place(a) - place(b));
+  };
+
+  function follow(event: PointerEvent) {
+    if (!drag.current) return;
+    const { left, width, cell: last } = drag.current;
+    const x = low + clamp((event.clientX - left) / width, 0, 1) * (high - low);
+    const cell = choices().reduce((a, b) =>
+      Math.abs(place(b) - x) < Math.abs(place(a) - x) ? b : a,
+    );
+    drag.current.cell = cell;
+    if (cell.key !== last.key) onInput?.(cell);
+  }
+
+  function press(event: PointerEvent) {
+    if (event.button !== 0) return;
+    const track = event.currentTarget as HTMLElement;
+    const { left, width } = track.getBoundingClientRect();
+    track.setPointerCapture(event.pointerId);
+    drag.current = { left, width, cell: value };
+    // Taking hold of the handle does not move it.
+    const held = value.x !== null && Math.abs(left + share(value.x) * width - event.clientX) < 6;
+    if (held) onInput?.(value);
+    else follow(event);
+  }
+
+  function release() {
+    if (drag.current) onCommit(drag.current.cell);
+    drag.current = null;
+  }
+
+  function step(event: KeyboardEvent) {
+    if (!Object.hasOwn(STEPS, event.key)) return;
+    event.preventDefault();
+    const cells = choices();
+    const at = cells.findIndex((cell) => cell.key === value.key);
+    const from = at < 0 ? cells.length >> 1 : at;
+    onCommit(cells[clamp(from + STEPS[event.key](cells.length), 0, cells.length - 1)]);
+  }
+
+  return (
+    <div
+      class="wg-slider"
+      role="slider"
+      tabIndex={0}
+      aria-label={label}
+      aria-valuemin={Math.min(low, value.x ?? low)}
+      aria-valuemax={Math.max(high, value.x ?? high)}
+      aria-valuenow={value.x ?? undefined}
+      aria-valuetext={value.text}
+      onPointerDown={press}
+      onPointerMove={follow}
+      onPointerUp={release}
+      onPointerCancel={release}
+      onKeyDown={step}
+    >
+      {histogram && (
+        <svg viewBox={`0 0 ${histogram.length} 1`} preserveAspectRatio="none" aria-hidden="true">
+          <path d={bars} />
+        </svg>
+      )}
+      {original?.x != null && original.key !== value.key && (
+        <span class="wg-ghost" style={left(original.x)} />
+      )}
+      {value.x !== null && <span class="wg-handle" style={left(value.x)} />}
+    </div>
+  );
+}
+
+/** Square roots keep the rare values visible beside a very common one. */
+function outline(counts: readonly number[]): string {
+  const most = Math.max(...counts, 1);
+  return counts.map((n, k) => `M${k + 0.08} 1v${-Math.sqrt(n / most)}h0.84V1z`).join("");
+}

@@ -1,0 +1,89 @@
+import { type Item, parse, View } from "vega";
+import { compile, type TopLevelSpec } from "vega-lite";
+import type { Datum } from "./types";
+
+export type Spec = Record<string, unknown>;
+
+export interface Drawing {
+  data: Record<string, readonly Datum[]>;
+  signals: Record<string, unknown>;
+  width: number;
+  height?: number;
+  /** Whether to keep the margins as they are, whatever the labels now need. */
+  still?: boolean;
+}
+
+/** A long-lived Vega view, in which only the data sets and signals that changed are replaced. */
+export class LiveView {
+  readonly view: View;
+  private readonly fitted: boolean;
+  private readonly names: { data: Set<string>; signals: Set<string> };
+  private drawn: Drawing = { data: {}, signals: {}, width: 0 };
+  private wanted?: Drawing;
+  private running?: Promise<void>;
+
+  constructor(container: HTMLElement, spec: Spec, renderer: "canvas" | "svg") {
+    // Vega cannot fit a chart of several plots to a width.
+    this.fitted = "layer" in spec || "mark" in spec;
+    const autosize = this.fitted ? { autosize: { type: "fit-x", contains: "padding" } } : {};
+    const compiled = compile({ ...spec, ...autosize } as TopLevelSpec).spec;
+    this.names = {
+      data: new Set(compiled.data?.map(({ name }) => name)),
+      signals: new Set(compiled.signals?.map(({ name }) => name)),
+    };
+    this.view = new View(parse(compiled), { container, renderer, hover: true });
+  }
+
+  /** Resolves once this drawing, or a newer one, is on screen. */
+  draw(drawing: Drawing): Promise<void> {
+    this.wanted = drawing;
+    this.running ??= this.run();
+    return this.running;
+  }
+
+  onClick(clicked: (datum: Datum) => void) {
+    this.view.addEventListener("click", (_, item?: Item | null) => {
+      if (item?.datum) clicked(item.datum);
+    });
+  }
+
+  close() {
+    this.wanted = undefined;
+    this.view.finalize();
+  }
+
+  private async run() {
+    await undefined;
+    try {
+      while (this.wanted) {
+        const drawing = this.wanted;
+        this.wanted = undefined;
+        if (this.apply(drawing)) await this.view.runAsync();
+      }
+    } finally {
+      this.running = undefined;
+    }
+  }
+
+  private apply(next: Drawing): boolean {
+    const { view, drawn, names } = this;
+    const changes = <T>(now: Record<string, T>, before: Record<string, T>, known: Set<string>) =>
+      Object.entries(now).filter(([name, value]) => known.has(name) && value !== before[name]);
+    const data = changes(next.data, drawn.data, names.data);
+    const signals = changes(next.signals, drawn.signals, names.signals);
+    const resized = this.fitted && (next.width !== drawn.width || next.height !== drawn.height);
+    // Vega writes into the records that it is given.
+    for (const [name, records] of data)
+      view.data(
+        name,
+        records.map((record) => ({ ...record })),
+      );
+    for (const [name, value] of signals) view.signal(name, value);
+    if (resized) view.width(next.width);
+    if (resized && next.height) view.height(next.height);
+    this.drawn = next;
+    const changed = resized || data.length + signals.length > 0;
+    if (resized || (changed && !next.still)) view.resize();
+    return changed;
+  }
+}

@@ -1,0 +1,19 @@
+/** One message of an answer. The last has `done`, with a value, an error or neither. */
+export interface Reply<T = unknown> {
+  value?: T;
+  error?: string;
+  done?: boolean;
+}
+
+/** All that a view knows of the outside. A kernel stands behind it, or stored replies could. */
+export interface Host {
+  get(trait: string): unknown;
+  set(traits: Record<string, unknown>): void;
+  /** Returns the function that stops watching. */
+  watch(trait: string, changed: () => void): () => void;
+  /** Returns the function that cancels. Even then, a last reply arrives. */
+  request(name: string, params: unknown, replied: (reply: Reply) => void): () => void;
+}
+
+/** A record of a data set. */
+export type Datum = Record<string, unknown>;

@@ -1,0 +1,194 @@
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { Chart } from "../../components/chart";
+import { Button, Notice, Select } from "../../components/controls";
+import { count } from "../../components/format";
+import type { Cell } from "../../components/slider";
+import type { Control } from "../../explorer/column-control";
+import { type Scenario, useActions, useInfo, useShared } from "../../explorer/state";
+import { useLast, useStream } from "../../host/hooks";
+import type { Spec } from "../../host/live-view";
+import { useBusy } from "../../host/root";
+import type { Datum } from "../../host/types";
+import type { Answers, Sweep } from "./answers";
+import { cellOf, type Row } from "./scrubbing";
+
+/** A column's chart, with the data sets of whyglass/charts/pdp.py. */
+interface Plot {
+  column: number;
+  error?: string;
+  spec: Spec;
+  data: Record<string, Datum[]> & { frame: Record<"left" | "right" | "low" | "high", number>[] };
+  grid: Cell[];
+  rows: number;
+  lines: number;
+  levels: number | null;
+}
+
+type Point = { x: number; y: number };
+
+interface Props {
+  answers: Answers;
+  scenario: Scenario;
+  row?: Row;
+  prediction?: number;
+  feature: number;
+  control?: Control;
+  /** Columns whose charts a drag may soon call for. */
+  nearby: number[];
+  /** The other column that is in hand while the chart is pinned. */
+  crossing?: number;
+  /** Whether this row's curve is on its way. */
+  fetching: boolean;
+  still: boolean;
+}
+
+/** Partial dependence on the plotted column, with this row's own curve and its place on it. */
+export function Effect(props: Props) {
+  const { answers, scenario, row, prediction, feature, control, crossing, still } = props;
+  const { columns } = useInfo();
+  const { set } = useActions();
+  const pinned = useShared("pinned");
+  const { plot, error } = usePlot(feature, props.nearby, scenario.target);
+
+  const sweep = answers.peek(scenario, feature);
+  const crossed = crossing === undefined ? undefined : answers.sweep(scenario, crossing, feature);
+  const other = row && crossing !== undefined ? cellOf(scenario, row, crossing) : undefined;
+  const curves = other && crossed?.answers.get(other.key);
+  const [cell, original] = [row && cellOf(scenario, row, feature), row?.cells[feature]];
+
+  const swept = useMemo(
+    () =>
+      plot && control && original && sweep?.whole
+        ? ownCurve(plot, control, original, sweep)
+        : undefined,
+    [plot, control, original, sweep, sweep?.whole],
+  );
+  const overGrid = (ys?: Float64Array) =>
+    plot && ys && plot.grid.map((stop, k) => ({ x: placeOf(plot, stop) as number, y: ys[k] }));
+  const own = useMemo(() => swept ?? overGrid(curves?.own), [plot, swept, swept ?? curves]);
+  const held = useMemo(() => overGrid(curves?.held), [plot, curves]);
+  const reach = useMemo(() => reachOf(crossed), [crossed, crossed?.version]);
+  // Until its successor arrives, the last curve over this same column stays, dimmed.
+  const last = useLast(own && { plot, own });
+  const curve = own ?? (last?.plot === plot ? last?.own : undefined) ?? NONE;
+  useBusy(!own && props.fetching);
+
+  const pointOf = (stop?: Cell, y?: number): Point[] => {
+    const x = plot && stop && placeOf(plot, stop);
+    return x == null || y === undefined ? NONE : [{ x, y }];
+  };
+  const marker = pointOf(cell, prediction);
+  const moved = original && original.key !== cell?.key;
+  const ghost = moved ? pointOf(original, sweep?.answers.get(original.key)?.prediction) : NONE;
+  const limits = plot && widened(plot.data.frame[0], [...curve, ...marker], reach);
+  const frame = useMemo(() => limits && [limits], [JSON.stringify(limits)]);
+  const drawing = useLast(
+    plot &&
+      frame && {
+        plot,
+        data: { ...plot.data, frame, own: curve, held: held ?? NONE, marker, ghost },
+      },
+  );
+  // A drag can bring another column's chart, whose labels need other margins.
+  const framed = useRef(frame);
+  useLayoutEffect(() => {
+    framed.current = frame;
+  });
+  const levels = drawing?.plot.levels ? drawing.plot.grid.length : 0;
+
+  return (
+    <div class="wg-effect">
+      <div class="wg-caption">
+        <span class="wg-field">
+          What if
+          <Select
+            label="Plotted column"
+            value={feature}
+            options={useMemo(() => columns.map((name, k) => [k, name] as const), [])}
+            onChange={(_feature) => set({ _feature, pinned: true })}
+          />
+          changed?
+        </span>
+        <Button pressed={pinned} onClick={() => set({ pinned: !pinned })}>
+          Pin
+        </Button>
+      </div>
+      <Notice error>{error}</Notice>
+      {error ? null : drawing ? (
+        <>
+          <Chart
+            label={`Partial dependence on ${columns[drawing.plot.column]}`}
+            spec={drawing.plot.spec}
+            data={drawing.data}
+            height={levels ? Math.min(190, 38 * levels) : 190}
+            still={still && frame === framed.current}
+            dimmed={!plot || (!own && props.fetching)}
+          />
+          <p class="wg-legend">
+            <span data-key="own">this row</span>
+            <span data-key="average">average of {count(drawing.plot.rows)}, middle 80%</span>
+            <span data-key="lines">{drawing.plot.lines} of them</span>
+            {held && other && crossing !== undefined && (
+              <span data-key="held">{`average at ${columns[crossing]} = ${other.text}`}</span>
+            )}
+            {levels < (drawing.plot.levels ?? 0) && (
+              <span>{`${levels} of ${count(drawing.plot.levels ?? 0)} levels`}</span>
+            )}
+          </p>
+        </>
+      ) : (
+        <div class="wg-skeleton" />
+      )}
+    </div>
+  );
+}
+
+const NONE: Point[] = [];
+
+/** The plotted column's chart, fetched before those of the columns nearby. */
+function usePlot(feature: number, nearby: number[], target: number) {
+  const plots = useMemo(() => new Map<number, Plot>(), [target]);
+  const params = useMemo(() => {
+    const columns = [...new Set([feature, ...nearby])].filter((column) => !plots.has(column));
+    return columns.length ? { columns, target } : null;
+  }, [plots, feature, nearby.join()]);
+  const stream = useStream<Plot>("row.effects", params, (plot) => {
+    if (!plots.has(plot.column)) plots.set(plot.column, plot);
+  });
+  const plot = plots.get(feature);
+  useBusy(!plot && stream.busy);
+  return { plot: plot?.error ? undefined : plot, error: plot ? plot.error : stream.error };
+}
+
+function placeOf(plot: Plot, cell: Cell): number | null {
+  if (plot.levels === null) return cell.x;
+  const place = plot.grid.findIndex(({ key }) => key === cell.key);
+  return place < 0 ? null : place;
+}
+
+function ownCurve(plot: Plot, control: Control, original: Cell, sweep: Sweep): Point[] {
+  const stops = plot.levels === null ? [...control.stops, original] : plot.grid;
+  return stops.flatMap((stop) => {
+    const [x, y] = [placeOf(plot, stop), sweep.answers.get(stop.key)?.prediction];
+    return x === null || y === undefined ? [] : [{ x, y }];
+  });
+}
+
+/** The lowest and highest that the curves of a sweep go. */
+function reachOf(sweep?: Sweep): number[] {
+  const all = [...(sweep?.answers.values() ?? [])].flatMap(({ own, held }) =>
+    own && held ? [Math.min(...own, ...held), Math.max(...own, ...held)] : [],
+  );
+  return all.length ? [Math.min(...all), Math.max(...all)] : [];
+}
+
+function widened(frame: Plot["data"]["frame"][0], points: Point[], reach: number[]) {
+  const [xs, ys] = [points.map(({ x }) => x), [...points.map(({ y }) => y), ...reach]];
+  return {
+    ...frame,
+    left: Math.min(frame.left, ...xs),
+    right: Math.max(frame.right, ...xs),
+    low: Math.min(frame.low, ...ys),
+    high: Math.max(frame.high, ...ys),
+  };
+}

@@ -1,0 +1,182 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Button, Notice, Search, Segmented } from "../../components/controls";
+import { count, percent, reading, signed } from "../../components/format";
+import { useActions, useInfo, useShared } from "../../explorer/state";
+import { useRequest } from "../../host/hooks";
+
+interface Line {
+  position: number;
+  name: string;
+  prediction: number;
+  picked: string | null;
+  truth: string | null;
+  error: number | null;
+  cells: string[];
+}
+
+interface Page {
+  rows: Line[];
+  page: number;
+  size: number;
+  total: number;
+}
+
+/** `by` is a column's position or one of the measures in whyglass/widgets/listing.py. */
+interface Query {
+  by: number | string;
+  descending: boolean;
+  search: string;
+  /** Null asks for the page that holds `row`. */
+  page: number | null;
+  row?: number;
+}
+
+/** The rows of X, sorted, searched and paged by the kernel. */
+export function Table() {
+  const { columns, outputs, kind, truth } = useInfo();
+  const [row, target] = [useShared("row"), useShared("target")];
+  const { selectRow } = useActions();
+  const [query, setQuery] = useState<Query>({
+    by: "position",
+    descending: false,
+    search: "",
+    page: null,
+    row,
+  });
+  const change = (part: Partial<Query>) => setQuery({ ...query, page: 0, ...part });
+  const { by, ...rest } = query;
+  const sort = typeof by === "number" ? { column: by } : { measure: by };
+  const { value, stale, error } = useRequest<Page>("row.table", { ...rest, ...sort, target });
+  const { rows = [], page = 0, size = 1, total = 0 } = value ?? {};
+  const body = useRef<HTMLTableSectionElement>(null);
+  const arriving = useRef<"first" | "last" | undefined>(undefined);
+  const listed = rows.some(({ position }) => position === row);
+
+  function reach(k: number) {
+    selectRow(rows[k].position);
+    (body.current?.children[k] as HTMLElement | undefined)?.focus();
+  }
+
+  function turn(step: number, land?: "first" | "last") {
+    if (page + step < 0 || (page + step) * size >= total) return;
+    arriving.current = land;
+    change({ page: page + step });
+  }
+
+  function press(event: KeyboardEvent, k: number) {
+    const step = { ArrowDown: 1, ArrowUp: -1, Enter: 0, " ": 0 }[event.key];
+    if (step === undefined) return;
+    event.preventDefault();
+    if (rows[k + step]) reach(k + step);
+    else turn(step, step > 0 ? "first" : "last");
+  }
+
+  useLayoutEffect(() => {
+    if (!listed && value) change({ page: null, row });
+  }, [row]);
+  useLayoutEffect(() => {
+    if (arriving.current && rows.length) reach(arriving.current === "first" ? 0 : rows.length - 1);
+    arriving.current = undefined;
+  }, [value]);
+
+  const classes = kind !== "value";
+  const shown = columns.slice(0, rows[0]?.cells.length ?? 0);
+  const heading = (key: number | string, text: string, hint?: string) => (
+    <th
+      key={key}
+      aria-sort={by !== key ? undefined : query.descending ? "descending" : "ascending"}
+    >
+      <button
+        type="button"
+        title={hint ?? text}
+        onClick={() => change({ by: key, descending: by === key && !query.descending })}
+      >
+        {text}
+      </button>
+    </th>
+  );
+  const views = [
+    ["position", "All rows"],
+    ...(truth ? [["worst", "Worst errors"] as const] : []),
+    ...(classes ? [["borderline", "Borderline"] as const] : []),
+  ] as const;
+  const first = page * size;
+  return (
+    <div class="wg-table">
+      <div class="wg-caption">
+        <Segmented<number | string>
+          label="Rows to list"
+          value={by === "worst" || by === "borderline" ? by : "position"}
+          options={views}
+          onChange={(by) => change({ by, descending: false })}
+        />
+        <Search label="Search rows" value={query.search} onInput={(search) => change({ search })} />
+        <span class="wg-range">
+          {rows.length > 0 &&
+            shown.length < columns.length &&
+            `first ${shown.length} of ${count(columns.length)} columns · `}
+          {value &&
+            (total
+              ? `${count(first + 1)}–${count(first + rows.length)} of ${count(total)}`
+              : "No row matches")}
+        </span>
+        <Button label="Previous page" disabled={page === 0} onClick={() => turn(-1)}>
+          ‹
+        </Button>
+        <Button label="Next page" disabled={first + size >= total} onClick={() => turn(1)}>
+          ›
+        </Button>
+      </div>
+      <Notice error>{error}</Notice>
+      <div class="wg-scroll" data-dimmed={stale}>
+        {/* biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: its rows are selectable */}
+        <table role="grid" aria-label="Rows">
+          <thead>
+            <tr>
+              {heading("position", "row")}
+              {heading("prediction", outputs[target].name)}
+              {classes && <th>predicted</th>}
+              {truth && heading("truth", "truth")}
+              {truth && heading("error", "error", ERRORS[kind])}
+              {shown.map((name, column) => heading(column, name))}
+            </tr>
+          </thead>
+          <tbody ref={body}>
+            {rows.map((line, k) => (
+              <tr
+                // Keyed by place, so that the focus survives a turn of the page.
+                key={k}
+                // biome-ignore lint/a11y/noRedundantRoles: scripts find rows by this attribute
+                role="row"
+                data-row={line.position}
+                aria-selected={line.position === row}
+                tabIndex={(listed ? line.position === row : k === 0) ? 0 : -1}
+                onClick={() => selectRow(line.position)}
+                onKeyDown={(event) => press(event, k)}
+              >
+                <td>{line.name}</td>
+                <td class="wg-strong">{reading(line.prediction, kind)}</td>
+                {classes && <td>{line.picked}</td>}
+                {truth && <td>{line.truth}</td>}
+                {truth && (
+                  <td>
+                    {line.error !== null && (kind === "probability" ? percent : signed)(line.error)}
+                  </td>
+                )}
+                {line.cells.map((text, column) => (
+                  <td key={column}>{text}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </div>
+  );
+}
+
+const ERRORS = {
+  value: "The prediction less the truth",
+  probability: "The probability given to wrong classes",
+  score: "The best wrong class's lead over the true one",
+};

@@ -1,0 +1,82 @@
+import panels from "all:panels";
+import { useErrorBoundary } from "preact/hooks";
+import { Notice, Segmented, Select } from "../components/controls";
+import { SCALE_NAMES } from "../components/format";
+import { useActions, useInfo, useShared } from "../explorer/state";
+import { useSurroundings } from "../host/root";
+
+export default function Explorer() {
+  const { alone } = useSurroundings();
+  const info = useInfo();
+  const { set } = useActions();
+  const [tab, target, scale] = [useShared("tab"), useShared("target"), useShared("scale")];
+  const offered = info.panels
+    .filter((name) => name in panels && (panels[name].suits?.(info) ?? true))
+    .sort((a, b) => panels[a].order - panels[b].order);
+  const tabs = alone ? [alone] : offered;
+  const shown = tabs.includes(tab) ? tab : tabs[0];
+  const noun = info.kind === "value" ? "Output" : "Class";
+
+  function move(event: KeyboardEvent) {
+    const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
+    if (!step) return;
+    const next = (tabs.indexOf(shown) + step + tabs.length) % tabs.length;
+    set({ tab: tabs[next] });
+    ((event.currentTarget as HTMLElement).children[next] as HTMLElement).focus();
+  }
+
+  return (
+    <>
+      <div class="wg-bar">
+        <div class="wg-tabs" role="tablist" aria-label="Panels" onKeyDown={move}>
+          {tabs.map((name) => (
+            <button
+              key={name}
+              type="button"
+              role="tab"
+              aria-selected={name === shown}
+              tabIndex={name === shown ? 0 : -1}
+              onClick={() => alone ?? set({ tab: name })}
+            >
+              {panels[name].title}
+            </button>
+          ))}
+        </div>
+        {info.linked && (
+          <Segmented<typeof scale>
+            label="Scale"
+            value={scale}
+            options={[
+              ["auto", SCALE_NAMES[info.scales.auto]],
+              ["prediction", info.kind === "probability" ? "probability" : "prediction"],
+            ]}
+            onChange={(scale) => set({ scale })}
+          />
+        )}
+        {info.outputs.length > 1 && (
+          <span class="wg-field">
+            {noun}
+            <Select
+              label={noun}
+              value={target}
+              options={info.outputs.map(({ label }, k) => [k, label] as const)}
+              onChange={(target) => set({ target })}
+            />
+          </span>
+        )}
+      </div>
+      <Open key={shown} name={shown} />
+    </>
+  );
+}
+
+/** A panel exists only while it is open, and a fault in it leaves the other tabs usable. */
+function Open({ name }: { name: string }) {
+  const [error] = useErrorBoundary((error) => console.error(error));
+  const { title, View } = panels[name];
+  return (
+    <div class="wg-panel" role="tabpanel" aria-label={title}>
+      {error ? <Notice error>{`This panel could not be drawn: ${error}`}</Notice> : <View />}
+    </div>
+  );
+}

@@ -1,0 +1,111 @@
+"""What every whyglass widget has: the shared bundle, checked traits, and requests."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, ClassVar
+
+import anywidget
+import traitlets
+
+from whyglass.data.names import unknown
+from whyglass.widgets.params import Param
+from whyglass.widgets.requests import Requests
+
+STATIC = Path(__file__).parents[1] / "static"
+
+
+class BadValue(traitlets.TraitError, ValueError):
+    """A value that a trait cannot take. traitlets undoes held changes only for a TraitError."""
+
+
+def shared(
+    trait: Any, read: Callable[[Any, Param], Any], write: Callable[[Any, Any], Any] | None = None
+) -> Any:
+    """A trait that the browser may set too.
+
+    ``read(view, param)`` checks what the browser sent and gives the value. ``write(view, value)``
+    gives its JSON, if it is not JSON already.
+    """
+    if write is not None:
+        trait = trait.tag(to_json=lambda value, view: write(view, value))
+    return trait.tag(sync=True, shared=True, from_json=lambda json, view: read(view, Param(json)))
+
+
+def _static(name: str) -> str:
+    try:
+        return (STATIC / name).read_text(encoding="utf-8")
+    except FileNotFoundError:
+        raise RuntimeError(
+            "whyglass's views are not built. Run `npm install && npm run build` in its checkout."
+        ) from None
+
+
+class _Guarded(anywidget.AnyWidget):
+    def set_state(self, sync_data: Any) -> None:
+        """Take a browser's change whole or not at all, and only to traits made by `shared`."""
+        readers = {name: t.metadata["from_json"] for name, t in self.traits(shared=True).items()}
+        try:
+            for name, json in sync_data.items():
+                readers[name](json, self)
+        except (AttributeError, KeyError, ValueError):
+            self.send_state(list(readers))
+        else:
+            super().set_state(sync_data)
+
+
+class Bundle(_Guarded):
+    """The views' code, sent once for all the widgets of a kernel."""
+
+    _esm = "export default {}"
+    _current: ClassVar["Bundle | None"] = None
+    code = traitlets.Unicode().tag(sync=True)
+    style = traitlets.Unicode().tag(sync=True)
+
+    @classmethod
+    def current(cls) -> "Bundle":
+        if Bundle._current is None or Bundle._current.comm is None:
+            Bundle._current = cls(code=_static("views.js"), style=_static("views.css"))
+        return Bundle._current
+
+
+class View(_Guarded):
+    """A widget that ``js/views/<view>.tsx`` draws.
+
+    Its methods marked `interactive` or `background` answer the browser's requests.
+
+    Parameters
+    ----------
+    view
+        The name of the TypeScript module.
+    info
+        JSON that never changes, and that the view needs before any request.
+    traits
+        Values for public traits, set in the order given.
+    """
+
+    _esm = traitlets.Unicode().tag(sync=True)
+    _bundle = anywidget.WidgetTrait().tag(sync=True)
+    _view = traitlets.Unicode().tag(sync=True)
+    _info = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, view: str, info: dict[str, Any], **traits: Any) -> None:
+        self._requests = Requests(self, self._handler, self.send)
+        known = [n for n in self.trait_names() if n[0] != "_" and n not in ("comm", "keys", "log")]
+        for name, value in traits.items():
+            if name not in known:
+                raise TypeError(unknown("option", name, known))
+            setattr(self, name, value)
+        self._view, self._info = view, info
+        self._esm, self._bundle = _static("loader.js"), Bundle.current()
+        super().__init__()
+        self.on_msg(lambda _, content, buffers: self._requests.receive(content))
+
+    def close(self) -> None:
+        """Remove the widget's views and stop its work."""
+        if hasattr(self, "_requests"):
+            self._requests.close()
+        super().close()
+
+    def _handler(self, name: str) -> Any:
+        """The function that a request's name stands for, if any."""
+        return getattr(type(self), name, None)

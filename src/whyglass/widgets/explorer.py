@@ -1,0 +1,221 @@
+"""The Explorer: the state that all of its panels share."""
+
+import operator
+import pkgutil
+from collections.abc import Hashable, Mapping
+from functools import lru_cache
+from importlib import import_module
+from typing import Any, NoReturn
+
+import anywidget
+import numpy as np
+import traitlets
+
+from whyglass import charts
+from whyglass.data.names import unknown
+from whyglass.methods.context import Context
+from whyglass.methods.shapley import values
+from whyglass.models.head import IDENTITY
+from whyglass.results.shap import ShapValues
+from whyglass.widgets import panels
+from whyglass.widgets.base import BadValue, View, shared
+from whyglass.widgets.cells import cells
+from whyglass.widgets.params import Param
+from whyglass.widgets.scenario import SCALES, Scenario, read_column, read_edits
+from whyglass.widgets.wire import specification
+
+PANELS = tuple(module.name for module in pkgutil.iter_modules(panels.__path__))
+
+
+class Edits(dict[Hashable, Any]):
+    """A change in place would not reach the screen, so it is refused."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("Assign edits whole, as in explorer.edits = {**explorer.edits, 'age': 52}.")
+
+    __setitem__ = __delitem__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __ior__(self, other: Any) -> Any:  # type: ignore[misc]
+        return self | other
+
+    def __reduce__(self) -> Any:
+        return dict, (dict(self),)
+
+
+def _read_edits(view: "Explorer", param: Param) -> dict[Hashable, Any]:
+    names = view.context.table.names
+    return {names[j]: value for j, value in read_edits(view.context, param).items()}
+
+
+def _write_edits(view: "Explorer", edits: Edits) -> list[dict[str, Any]]:
+    pairs = sorted((view.context.table.position(name), value) for name, value in edits.items())
+    return [{"column": j, **cells(view.context.column(j), [value])[0]} for j, value in pairs]
+
+
+class Explorer(View):
+    """Drag a row's values and watch the prediction and its explanation follow.
+
+    Attributes
+    ----------
+    row
+        The position in ``X`` of the row on screen. Choosing another row clears the edits.
+    edits
+        Changed values, by column. None stands for missing.
+    feature
+        The column that is plotted; at first the row's strongest.
+    pinned
+        Whether the chart stays on ``feature`` while another column is dragged.
+    target
+        The class or output that is explained.
+    scale
+        ``"auto"``, the scale on which the model adds up, or ``"prediction"``.
+    tab
+        The name of the panel in view.
+    """
+
+    row = shared(traitlets.Any(0), lambda view, param: param.index(len(view.context.table)))
+    edits = shared(traitlets.Any(Edits()), _read_edits, _write_edits)
+    target = shared(
+        traitlets.Any(),
+        lambda view, param: view._outputs[param.index(len(view._outputs))],
+        lambda view, label: view._outputs.index(label),
+    )
+    scale = shared(traitlets.Any("auto"), lambda _, param: param.choice(SCALES))
+    pinned = shared(traitlets.Bool(False), lambda _, param: param.flag())
+    tab = shared(traitlets.Any("row"), lambda _, param: param.choice(PANELS))
+    # The default needs SHAP values, which opening must not wait for. So the browser has its own
+    # trait, a position, which is None until either side has found the strongest column.
+    feature = traitlets.Any()
+    _feature = shared(traitlets.Any(None), lambda view, param: read_column(view.context, param))
+
+    def __init__(self, context: Context, **traits: Any) -> None:
+        self.context = context
+        self._outputs = context.model.outputs
+        self._alone: dict[str, Panel] = {}
+        self.explain = lru_cache(maxsize=16)(_explain)
+        self.row = traits.pop("row", 0)
+        opening = {"scale": context.scale, "target": self._opening_target(), **traits}
+        super().__init__("explorer", _info(context), **opening)
+        scenario = self.scenario
+        self._requests.prepare("background", lambda: specification(charts.force.spec()))
+        self._requests.prepare("interactive", lambda: scenario.context.background)
+
+    @property
+    def scenario(self) -> Scenario:
+        """The row, edits and output on screen."""
+        position = self.context.table.position
+        edits = tuple(sorted((position(name), value) for name, value in self.edits.items()))
+        return Scenario(self.context, self.row, edits, self.context.output(self.target, self.scale))
+
+    @property
+    def explanation(self) -> ShapValues:
+        """The SHAP values on screen."""
+        return self.explain(self.scenario)
+
+    def panel(self, name: str) -> "Panel":
+        """One panel as a widget of its own, linked to this Explorer and to its other panels."""
+        if name not in PANELS:
+            raise ValueError(unknown("panel", name, PANELS))
+        if name not in self._alone or self._alone[name].comm is None:
+            self._alone[name] = Panel(self, name)
+        return self._alone[name]
+
+    def close(self) -> None:
+        for panel in getattr(self, "_alone", {}).values():
+            panel.close()
+        super().close()
+
+    def notify_change(self, change: Any) -> None:
+        if change["name"] != "row" or self.comm is None:
+            super().notify_change(change)
+            return
+        # In one message, so that the browser never sees a new row with the old row's edits.
+        with self.hold_sync():
+            if "edits" not in self._property_lock:
+                self.edits = {}
+            super().notify_change(change)
+
+    def _handler(self, name: str) -> Any:
+        panel, _, function = name.partition(".")
+        if panel not in PANELS:
+            return super()._handler(name)
+        return getattr(import_module(f"{panels.__name__}.{panel}"), function, None)
+
+    def _opening_target(self) -> Hashable:
+        context = self.context
+        if context.target is None and context.model.is_classifier and len(self._outputs) > 2:
+            return self._outputs[context.model.classify(context.row(self.row))[0]]
+        return context.output().label
+
+    @traitlets.default("feature")
+    def _strongest(self) -> Hashable:
+        self._feature = int(np.abs(self.explanation.values[0]).argmax())
+        return self.context.table.names[self._feature]
+
+    @traitlets.observe("feature")
+    def _feature_to_browser(self, change: Any) -> None:
+        self._feature = self.context.table.position(change["new"])
+
+    @traitlets.observe("_feature")
+    def _feature_from_browser(self, change: Any) -> None:
+        self.feature = self.context.table.names[change["new"]]
+
+    @traitlets.validate("row", "edits", "feature", "target", "scale", "tab")
+    def _check(self, proposal: Any) -> Any:
+        try:
+            return self._checked(proposal["trait"].name, proposal["value"])
+        except (ValueError, IndexError) as error:
+            raise BadValue(str(error)) from None
+
+    def _checked(self, name: str, value: Any) -> Any:
+        context, table = self.context, self.context.table
+        if name == "row":
+            if isinstance(value, bool) or not isinstance(value, int | np.integer):
+                raise ValueError(f"row takes a position in X, not {value!r}.")
+            context.row(value)
+            return operator.index(value) % len(table)
+        if name == "edits":
+            if not isinstance(value, Mapping):
+                raise ValueError(f"edits takes a dict from column to value, not {value!r}.")
+            given = {table.position(column): cell for column, cell in value.items()}
+            return Edits({table.names[j]: context.column(j).parse(v) for j, v in given.items()})
+        if name == "feature":
+            return table.names[table.position(value)]
+        if name == "target":
+            return context.output(value).label
+        options = SCALES if name == "scale" else PANELS
+        if not isinstance(value, str) or value not in options:
+            raise ValueError(unknown(name, value, options))
+        return value
+
+
+class Panel(View):
+    """One of an Explorer's panels, alone. Its state and its requests are the Explorer's."""
+
+    _owner = anywidget.WidgetTrait().tag(sync=True)
+
+    def __init__(self, owner: Explorer, name: str) -> None:
+        self._owner = owner
+        super().__init__("explorer", {"alone": name})
+
+
+def _explain(scenario: Scenario) -> ShapValues:
+    return values.explain(scenario.context, scenario.table, scenario.output)
+
+
+def _info(context: Context) -> dict[str, Any]:
+    model = context.model
+    outputs = [context.output(label, "auto") for label in model.outputs]
+    return {
+        "columns": [str(name) for name in context.table.names],
+        "rows": len(context.table),
+        "outputs": [{"label": str(output.label), "name": output.name} for output in outputs],
+        "kind": model.kind,
+        "scales": {
+            "auto": outputs[0].scale,
+            "prediction": context.output(None, "prediction").scale,
+        },
+        "linked": model.link is not IDENTITY,
+        "truth": context.y is not None,
+        "panels": list(PANELS),
+    }

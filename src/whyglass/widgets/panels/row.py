@@ -1,0 +1,179 @@
+"""The Row view: one row's prediction, what drives it, and what would happen if it changed."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from whyglass import charts
+from whyglass.data.column import MOST_STOPS
+from whyglass.methods.context import Context
+from whyglass.methods.effects.curves import curves
+from whyglass.methods.shapley import values
+from whyglass.widgets import cells, listing
+from whyglass.widgets.explorer import Explorer
+from whyglass.widgets.params import Param
+from whyglass.widgets.requests import background, interactive
+from whyglass.widgets.scenario import Scenario, read_column, read_output
+from whyglass.widgets.sweeps import Part, Sweep, shap_part
+from whyglass.widgets.wire import error_text
+
+MOST_CONTROLS = 32
+GRID_POINTS = 60
+LEVELS = 12
+
+
+@interactive
+def explain(view: Explorer, params: Param) -> Iterator[Part]:
+    """The row's own values and its prediction, then its SHAP values, which can take longer."""
+    scenario = Scenario.read(view.context, params)
+    context, output, original = view.context, scenario.output, scenario.original
+    own = [
+        cells.cells(context.column(j), original.series(j).array)[0] for j in range(original.width)
+    ]
+    true = listing.truth(context, output)
+    row = {
+        "name": cells.label(context.table.index[scenario.row]),
+        "cells": own,
+        "truth": None if true is None else cells.label(true[scenario.row]),
+    }
+    try:
+        prediction = context.model.predict(scenario.table)[:, output.index]
+        average = context.cached(
+            "average prediction", lambda: context.model.predict(context.background).mean(axis=0)
+        )
+        was = context.model.predict(original)[:, output.index] if scenario.edits else prediction
+        yield {
+            "row": row | {"was": was[0], "average": average[output.index]},
+            "prediction": prediction,
+        }
+        yield shap_part(view.explain(scenario))
+    except Exception as error:
+        yield {"row": row, "error": error_text(error)}
+
+
+@interactive
+def parse(view: Explorer, params: Param) -> Part:
+    """A typed value as a cell."""
+    column = view.context.column(read_column(view.context, params["column"]))
+    return cells.cells(column, [cells.typed(column, params["text"].text())])[0]
+
+
+@interactive
+def controls(view: Explorer, params: Param) -> list[Part]:
+    """The stops and histogram of each column."""
+    columns = _columns(view.context, params)
+    return [{"column": j, **cells.control(view.context.column(j))} for j in columns]
+
+
+@interactive
+def sweeps(view: Explorer, params: Param) -> Iterator[Part]:
+    """The answers at every stop of each column, in the order given.
+
+    Without a fast route, these are predictions; then SHAP values follow for the column under the
+    ``handle`` alone, leaving out the stops already ``known``.
+    """
+    context = view.context
+    scenario = Scenario.read(context, params["scenario"])
+    # A route can be open to a model and still decline it, which only a result shows.
+    fast = values.is_fast(context, scenario.output) and not view.explain(
+        Scenario(context, scenario.row, (), scenario.output)
+    ).method.startswith("model-agnostic")
+    for position in _columns(context, params):
+        sweep = Sweep(scenario, position)
+        yield from sweep.shap() if fast else sweep.predictions()
+        yield {"column": position, "keys": [], "whole": True}
+    handle = params["handle"]
+    if handle.given and not fast:
+        known = {key.text() for key in handle["known"].items(2 * MOST_STOPS)}
+        sweep = Sweep(scenario, read_column(context, handle["column"]))
+        yield from sweep.shap(handle["key"].text(), known)
+
+
+@interactive
+def crossed(view: Explorer, params: Param) -> Iterator[Part]:
+    """The plotted column's curves at every stop of the dragged one."""
+    context = view.context
+    dragged, plotted = (read_column(context, params[name]) for name in ("dragged", "plotted"))
+    if dragged == plotted:
+        raise ValueError("The dragged column must not be the plotted one.")
+    sweep = Sweep(Scenario.read(context, params["scenario"]), dragged)
+    yield from sweep.crossed(plotted, _grid(context, plotted), params["handle"].text())
+    yield {"column": dragged, "keys": [], "whole": True}
+
+
+@background
+def effects(view: Explorer, params: Param) -> Iterator[Part]:
+    """The partial dependence chart of each column, in the order given."""
+    context = view.context
+    output = read_output(context, params)
+    for position in _columns(context, params):
+        column = context.column(position)
+        try:
+            grid = _grid(context, position)
+            individual = curves(context, context.background, {position: grid}, [output.index])[0]
+        except Exception as error:
+            yield {"column": position, "error": error_text(error)}
+            continue
+        data = dict(charts.pdp.datasets(column, grid, individual, output))
+        data["individual"] = data["individual"].astype({"line": np.uint8})
+        yield {
+            "column": position,
+            "spec": charts.pdp.spec(column.kind, output.kind),
+            "data": data,
+            "grid": cells.cells(column, grid),
+            "rows": len(individual),
+            "lines": min(len(individual), charts.pdp.LINES),
+            "levels": len(column.counts) + column.has_missing if column.kind == "level" else None,
+        }
+
+
+@background
+def force(view: Explorer, params: Param) -> Any:
+    return charts.force.spec()
+
+
+@background
+def waterfall(view: Explorer, params: Param) -> Any:
+    return charts.waterfall.spec(steps=min(view.context.table.width, charts.waterfall.MOST))
+
+
+@background
+def table(view: Explorer, params: Param) -> Iterator[Part | None]:
+    """One page of rows. Without a ``page``, the one that holds ``row``."""
+    context = view.context
+    output, length = read_output(context, params), len(context.table)
+    by: int | str
+    if params["column"].given:
+        by = read_column(context, params["column"])
+    else:
+        by = params["measure"].choice(listing.MEASURES)
+    order = yield from listing.ordered(context, output, by, params["descending"].flag())
+    if search := params["search"].text(200).strip():
+        found = yield from listing.matching(context, output, search)
+        order = order[found[order]]
+    if params["page"].given:
+        page = min(params["page"].index(length), max(len(order) - 1, 0) // listing.PAGE)
+    else:
+        page = int(np.argmax(np.append(order == params["row"].index(length), False)))
+        page //= listing.PAGE
+    rows = order[page * listing.PAGE :][: listing.PAGE]
+    yield {
+        "rows": listing.page(context, output, rows),
+        "page": page,
+        "size": listing.PAGE,
+        "total": len(order),
+    }
+
+
+def _columns(context: Context, params: Param) -> list[int]:
+    return [read_column(context, item) for item in params["columns"].items(MOST_CONTROLS)]
+
+
+def _grid(context: Context, position: int) -> list[Any]:
+    def choose() -> list[Any]:
+        column = context.column(position)
+        grid = column.grid(GRID_POINTS)
+        return [grid[k] for k in charts.pdp.shown(column, grid, LEVELS)]
+
+    return context.cached(("plotted grid", position), choose)

@@ -1,0 +1,57 @@
+"""A reply as JSON and binary buffers; ``js/host/wire.ts`` reads it back."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+_LONGEST_ERROR = 600
+# Specifications are cached by their chart modules, so each is converted once.
+_SPECS: dict[int, tuple[Any, dict[str, Any]]] = {}
+_MOST_SPECS = 256
+
+
+def encode(value: Any, buffers: list[bytes]) -> Any:
+    """JSON for ``value``, whose numeric arrays are appended to ``buffers``.
+
+    A numeric array arrives flat, as a typed array; a frame as records; an Altair chart as its
+    specification. NaN and infinities arrive as null, except in a typed array.
+    """
+    if isinstance(value, np.generic):
+        value = value.item()
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, Mapping):
+        return {str(key): encode(item, buffers) for key, item in value.items()}
+    if isinstance(value, pd.DataFrame):
+        return {"$frame": {name: encode(value[name].to_numpy(), buffers) for name in value}}
+    if isinstance(value, np.ndarray) and value.dtype.kind in "fiu":
+        dtype = value.dtype.name if value.dtype.name in ("float32", "int32", "uint8") else "float64"
+        buffers.append(value.astype(dtype, copy=False).tobytes())
+        return {"$buffer": len(buffers) - 1, "dtype": dtype}
+    if isinstance(value, list | tuple | np.ndarray):
+        return [encode(item, buffers) for item in value]
+    return specification(value)
+
+
+def specification(chart: Any) -> dict[str, Any]:
+    """An Altair specification as JSON."""
+    found = _SPECS.get(id(chart))
+    if found is None:
+        if len(_SPECS) >= _MOST_SPECS:
+            _SPECS.clear()
+        # The chart is kept so that its id cannot pass to another.
+        found = _SPECS[id(chart)] = chart, chart.to_dict(validate=False)
+    return found[1]
+
+
+def error_text(error: BaseException) -> str:
+    """An error as a visitor may see it: its message, and no traceback."""
+    text = str(error).strip()
+    if type(error) is not ValueError or not text:
+        text = f"{type(error).__name__}: {text}".removesuffix(": ")
+    return text if len(text) <= _LONGEST_ERROR else text[:_LONGEST_ERROR] + "…"

@@ -1,0 +1,211 @@
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import whyglass as wg
+from browser import scenes
+from browser.gestures import (
+    drag,
+    listed_rows,
+    prediction,
+    shap_values,
+    slider,
+    slider_value,
+    type_value,
+)
+
+START = "import whyglass as wg, ipywidgets; from browser import scenes\n"
+LOANS = START + "w = wg.explore(*scenes.loans()); w"
+
+
+def assert_shows(view, row, target="repaid", scale="auto", **edits):
+    model, X, _ = scenes.loans()
+    edited = X.iloc[[row]].assign(**edits)
+    own = model.predict_proba(edited)[0, list(model.classes_).index(target)]
+    assert prediction(view) == pytest.approx(own, abs=1e-9)
+    expected = wg.Explainer(model, X, target=target, scale=scale).shap(edited).values[0]
+    np.testing.assert_allclose(shap_values(view), expected, atol=1e-5)
+
+
+def picture(view):
+    return view.locator(".wg-effect canvas").evaluate("canvas => canvas.toDataURL()")
+
+
+def test_dragging_typing_and_clicking_show_the_models_own_output(host):
+    view = host.show(LOANS)
+    assert_shows(view, 0)
+    seen = set()
+    for _ in drag(slider(view, "age"), [0.05, 0.4, 0.95]):
+        host.settle()
+        assert_shows(view, 0, age=slider_value(view, "age"))
+        seen.add(prediction(view))
+    assert len(seen) == 3
+    age = slider_value(view, "age")
+
+    type_value(view, "income", "42.4251")
+    view.get_by_label("city", exact=True).select_option(label="Turku")
+    host.settle()
+    assert slider_value(view, "income") == 42.4251
+    assert_shows(view, 0, age=age, income=42.4251, city="Turku")
+
+    view.get_by_role("button", name="Reset age").click()
+    host.settle()
+    assert_shows(view, 0, income=42.4251, city="Turku")
+
+    view.locator("[role=row][data-row='4']").click()
+    host.settle()
+    assert_shows(view, 4)
+
+
+def test_the_keyboard_reaches_values_and_rows_but_not_the_notebook(lab):
+    view = lab.show(LOANS)
+    before = slider_value(view, "age")
+    for key in ("ArrowLeft", "ArrowLeft", "a", "b"):
+        slider(view, "age").press(key)
+    lab.settle()
+    assert_shows(view, 0, age=before - 2)
+    assert lab.page.locator(".jp-Cell").count() == 1
+
+    view.locator("[data-row='5']").press("Enter")
+    lab.page.keyboard.press("ArrowDown")
+    expect(view.locator("[data-row='6']")).to_have_attribute("aria-selected", "true")
+    lab.settle()
+    assert_shows(view, 6)
+
+
+def test_traits_work_both_ways(lab):
+    view = lab.show(LOANS)
+    lab.run("w.row = 150; w.edits = {'age': 33}; w.target = 'lost'; w.feature = 'city'")
+    lab.settle()
+    assert_shows(view, 150, target="lost", age=33)
+    assert 150 in listed_rows(view)
+    expect(view.get_by_role("img", name="Partial dependence on city")).to_be_visible()
+
+    view.get_by_label("Class").select_option(label="repaid")
+    view.get_by_role("button", name="probability").click()
+    type_value(view, "income", "")
+    lab.settle()
+    assert_shows(view, 150, scale="prediction", age=33, income=np.nan)
+    state = ["repaid", "prediction", {"age": 33, "income": None}, "income"]
+    assert lab.value("[w.target, w.scale, w.edits, w.feature]") == state
+    np.testing.assert_allclose(lab.value("w.explanation.values[0]"), shap_values(view), atol=1e-6)
+
+    type_value(view, "age", "3O")
+    expect(view.get_by_role("alert")).to_contain_text("age takes a finite number, not '3O'")
+    assert lab.value("w.edits['age']") == 33
+
+
+def test_a_drag_needs_no_kernel(lab, tmp_path):
+    view = lab.show(LOANS)
+    expect(view.get_by_role("button", name="Make age missing")).to_be_attached()
+    expect(view.get_by_role("button", name="Make income missing")).to_be_attached()
+    signal = tmp_path / "finished"
+    wait = f"import os, time\nwhile not os.path.exists({str(signal)!r}): time.sleep(0.05)"
+    lab.run(wait, wait=False)
+    try:
+        pictures, bars = set(), set()
+        for _ in drag(slider(view, "income"), [0.1, 0.5, 0.9]):
+            lab.settle()
+            assert_shows(view, 0, income=slider_value(view, "income"))
+            pictures.add(picture(view))
+            bars.add(view.get_by_role("img", name="Force bar").inner_html())
+        assert len(pictures) == len(bars) == 3
+    finally:
+        signal.touch()
+    lab.run("pass")
+    lab.settle()
+    assert lab.value("w.edits") == {"income": slider_value(view, "income")}
+
+
+def test_a_pinned_chart_redraws_for_another_column(lab):
+    view = lab.show(LOANS)
+    view.get_by_label("Plotted column").select_option(label="income")
+    pictures = set()
+    for _ in drag(slider(view, "age"), [0.1, 0.9]):
+        age = int(slider_value(view, "age"))
+        expect(view.get_by_text(f"average at age = {age}")).to_be_visible()
+        lab.settle()
+        pictures.add(picture(view))
+    assert len(pictures) == 2
+    assert lab.value("w.feature") == "income"
+
+
+def test_the_table_sorts_searches_and_pages(lab):
+    model, X, y = scenes.loans()
+    view = lab.show(LOANS)
+    view.get_by_role("button", name="Worst errors").click()
+    lab.settle()
+    right = model.predict_proba(X)[np.arange(len(X)), (y == "repaid").astype(int)]
+    np.testing.assert_allclose(right[listed_rows(view)], np.sort(right)[:6])
+
+    view.get_by_role("grid").get_by_role("button", name="income").click()
+    view.get_by_label("Search rows").fill("osl")
+    lab.settle()
+    view.get_by_role("button", name="Next page").click()
+    lab.settle()
+    oslo = X.reset_index().query("city == 'Oslo'").sort_values("income", kind="stable")
+    assert listed_rows(view) == oslo.index[6:12].tolist()
+
+
+def test_two_explorers_are_independent_and_a_panel_alone_is_linked(lab):
+    lab.show(
+        START + "a, b = (wg.explore(*scenes.loans(), row=row) for row in (1, 2))\n"
+        "ipywidgets.VBox([a, b, a.panel('row')])"
+    )
+    views = lab.page.locator(".whyglass")
+    expect(views).to_have_count(3)
+    lab.settle()
+    type_value(views.nth(2), "age", "71")
+    lab.settle()
+    assert_shows(views.nth(0), 1, age=71)
+    assert_shows(views.nth(1), 2)
+    lab.run("a.close()")
+    expect(views).to_have_count(1)
+
+
+def test_a_model_that_raises_keeps_the_edits_and_its_other_stops(lab):
+    view = lab.show(
+        START + "model, X = scenes.fussy(); w = wg.explore(model, X, background=X[:9], row=30); w"
+    )
+    b = slider_value(view, "b")
+    steps = drag(slider(view, "a"), [1.0, 0.3, 1.0])
+    next(steps)
+    expect(view.get_by_role("alert").first).to_contain_text("a is out of bounds")
+    next(steps)
+    lab.settle()
+    assert prediction(view) == pytest.approx(slider_value(view, "a") * b)
+    list(steps)
+    lab.settle()
+    assert view.get_by_role("status").get_attribute("data-value") is None
+    assert lab.value("w.edits") == {"a": 100}
+    assert view.get_by_role("button", name="Make a missing").count() == 0
+
+    type_value(view, "a", "12")
+    lab.settle()
+    assert prediction(view) == pytest.approx(12 * b)
+    assert view.locator(".wg-stage [role=alert]").count() == 0
+
+
+def test_names_and_levels_stay_text(lab):
+    model, X = scenes.hostile()
+    view = lab.show(START + "w = wg.explore(*scenes.hostile(), feature='__proto__'); w")
+    view.get_by_label("__proto__", exact=True).select_option(label="</script><b>")
+    type_value(view, "x[0]", "20")
+    view.get_by_role("button", name="Waterfall").click()
+    lab.settle()
+    edited = X.iloc[[0]].assign(**{"__proto__": "</script><b>", "x[0]": 20})
+    assert prediction(view) == model(edited).iloc[0]
+    labels = view.get_by_role("img", name="Waterfall").locator("text").all_text_contents()
+    assert {f"{name} = {value}" for name, value in edited.iloc[0].items()} <= set(labels)
+    assert view.locator("script").count() == 0
+
+
+def test_charts_follow_the_theme(lab, tmp_path):
+    view = lab.show(LOANS)
+    light = picture(view)
+    lab.set_theme("dark")
+    lab.settle()
+    assert picture(view) != light
+    expect(view).to_have_css("background-color", "rgb(17, 17, 17)")
+    lab.screenshots(tmp_path, "row")
+    assert picture(view) == light
