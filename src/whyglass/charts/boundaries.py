@@ -23,6 +23,7 @@ _SHAPES = ["circle", "square", "triangle-up", "diamond"]
 _UNKNOWN = "#9ca3af"
 # The room for one character of a tick's label, in pixels.
 _LETTER = 6.5
+_UPWARD = [("regions", "y"), ("regions", "y2"), ("points", "y"), ("marker", "y"), ("y_ticks", "at")]
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def datasets(plane: Plane) -> Datasets:
     marker = np.reshape(plane.marker or [], (-1, 2))
     shown = _shown(plane)[:MOST_KEYS]
     x_ticks, y_ticks = _staggered(ticks(x, 5), layout(plane)[2]), ticks(y, 6)
-    return {
+    data = {
         "regions": rectangles(plane.regions, x.shares(x.edges), y.shares(y.edges)),
         "points": pd.DataFrame(points),
         "marker": pd.DataFrame({"x": x.shares(marker[:, 0]), "y": y.shares(marker[:, 1])}),
@@ -90,6 +91,10 @@ def datasets(plane: Plane) -> Datasets:
         "key": pd.DataFrame({"class": shown, "rank": range(len(shown)), "label": labels[shown]}),
         "titles": titles(x.column.label, y.column.label).assign(lines=x_ticks["line"].max() + 1),
     }
+    if y.column.kind == "level":  # levels read from the top down
+        for name, field in _UPWARD:
+            data[name][field] = (1 - data[name][field]).round(4)
+    return data
 
 
 def chart(plane: Plane, held: str | None, true: bool, total: int) -> Chart:
@@ -161,7 +166,7 @@ def _by_class() -> dict[str, Any]:
     return {"fill": alt.ExprRef(colour), "shape": alt.ExprRef(shape)}
 
 
-def _panel(k: int, width: int, first: bool) -> alt.LayerChart:
+def _panel(k: int, width: int, first: bool) -> Any:
     # Whole pixels leave no seams between translucent rectangles.
     unit: dict[str, Any] = {"scale": alt.Scale(domain=[0, 1], round=True), "axis": None}
     x, y = alt.X("x:Q", **unit), alt.Y("y:Q", **unit)
@@ -184,7 +189,9 @@ def _panel(k: int, width: int, first: bool) -> alt.LayerChart:
         .transform_filter(own)
         .mark_text(x=0, y=-26, align="left", fontSize=12, fontWeight="bold", limit=width)
         .encode(text="title:N"),
-        data("x_ticks").mark_rule(color=MUTED, y=HEIGHT, y2=HEIGHT + 3).encode(x=across),
+        data("x_ticks")
+        .mark_rule(color=MUTED, y=HEIGHT, y2=_below("datum.line - 0.6"))
+        .encode(x=across),
         data("x_ticks")
         .mark_text(color=MUTED, y=_below("datum.line"), limit=alt.ExprRef(f"datum.room * {width}"))
         .encode(x=across, text="label:N", tooltip="label:N"),
@@ -209,7 +216,7 @@ def _below(line: str) -> alt.ExprRef:
     return alt.ExprRef(f"{HEIGHT + 12} + 13 * ({line})")
 
 
-def _key() -> alt.LayerChart:
+def _key() -> Any:
     key = alt.Chart(alt.NamedData("key"))
     y = alt.ExprRef("6 + 18 * datum.rank")
     return alt.layer(

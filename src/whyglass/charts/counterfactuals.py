@@ -26,8 +26,10 @@ CAUTION = "This is how the model behaves. It does not show cause and effect in t
 MOST_LINES = 8
 LINE = 19
 _PADDING = 9
-_NAME_WIDTH = 150
-_TEXT_WIDTH = 410
+_NAME_LETTERS = 23
+_CHANGE_LETTERS = 35
+_NAME_WIDTH = 165
+_TEXT_WIDTH = 425
 _PLOT_WIDTH = 200
 
 
@@ -49,8 +51,8 @@ def spec(kind: str = "value") -> Chart:
 
     Data sets: ``answers`` (``answer``, its position; ``top``, ``middle``, ``bottom``; ``original``;
     ``prediction``), ``changes`` (``answer``; ``column``, its position or null; ``y``; ``name``;
-    ``text``; ``whole``, the text uncut) and ``titles`` (``x``; ``original``; ``low`` and ``high``, the goal or null;
-    ``least`` and ``most``, the axis; ``bottom``).
+    ``text``; ``whole``, both uncut) and ``titles`` (``x``; ``original``; ``low`` and ``high``,
+    the goal or null; ``least`` and ``most``, the axis; ``bottom``).
     """
     answers, changes, frame = (
         alt.Chart(alt.NamedData(name)) for name in ("answers", "changes", "titles")
@@ -59,7 +61,7 @@ def spec(kind: str = "value") -> Chart:
         alt.ExprRef(f"datum.{f}") for f in ("top", "middle", "bottom", "y")
     )
     left = -_TEXT_WIDTH
-    axis = output_axis("x", orient="top", grid=False)
+    axis = output_axis("x", orient="top", grid=False, labelFlush=False)
     scale = alt.Scale(zero=False, nice=False)
 
     def x(field: str) -> alt.X:
@@ -74,6 +76,12 @@ def spec(kind: str = "value") -> Chart:
         result=f"{text('datum.original')} + ' → ' + {text('datum.prediction')}",
     )
     arrow = alt.ExprRef(f"{shift} < 0 ? 'triangle-left' : 'triangle-right'")
+    # The arrow's tip, not its middle, is at the prediction.
+    tip: dict[str, Any] = {
+        "shape": arrow,
+        "size": 130,
+        "xOffset": alt.ExprRef(f"{shift} < 0 ? 4 : -4"),
+    }
     layers = [
         frame.mark_rule(opacity=0, y=0).encode(x=x("least"), x2="most:Q"),
         frame.transform_filter("isValid(datum.low)")
@@ -93,7 +101,7 @@ def spec(kind: str = "value") -> Chart:
             x=x("original")
         ),
         answers.mark_point(
-            fill=sign_colour(shift), strokeWidth=0, shape=arrow, size=130, opacity=1, y=middle
+            fill=sign_colour(shift), strokeWidth=0, opacity=1, y=middle, **tip
         ).encode(x=x("prediction")),
         moved.mark_text(x=_PLOT_WIDTH + 14, y=middle, align="left", fontSize=12).encode(
             text="result:N"
@@ -101,7 +109,7 @@ def spec(kind: str = "value") -> Chart:
         moved.mark_text(x=left, y=middle, align="left", color=MUTED).encode(text="number:N"),
         changes.mark_text(
             x=left + 20, y=line, align="left", fontSize=12, fontWeight="bold", limit=_NAME_WIDTH - 8
-        ).encode(text="name:N", tooltip="name:N"),
+        ).encode(text="name:N", tooltip="whole:N"),
         changes.mark_text(
             x=left + 20 + _NAME_WIDTH, y=line, align="left", fontSize=12, color=INK
         ).encode(text="text:N", tooltip="whole:N"),
@@ -116,7 +124,7 @@ def datasets(found: Answers) -> Datasets:
     blocks, lines, top = [], [], 0.0
     for k, changes in enumerate(found.changes):
         written: list[tuple[int | None, str, str, str]] = [
-            (j, name, *_change_text(old, new)) for j, name, old, new in changes
+            (j, *_change_text(name, old, new)) for j, name, old, new in changes
         ]
         if len(written) > MOST_LINES:
             written[MOST_LINES - 1 :] = [
@@ -166,15 +174,16 @@ def _extent(found: Answers) -> tuple[float, float]:
     return shown.min() - margin, shown.max() + margin
 
 
-def _change_text(old: Any, new: Any) -> tuple[str, str]:
-    """As it fits the chart, and in full."""
+def _change_text(name: str, old: Any, new: Any) -> tuple[str, str, str]:
+    """The name and the change as they fit the chart, and both in full."""
     before, after = value_text(old), value_text(new)
     if before == after:
         before, after = str(old), str(new)
-    room = 35
+    left = _cut(before, max(_CHANGE_LETTERS // 2, _CHANGE_LETTERS - len(after)))
+    right = _cut(after, _CHANGE_LETTERS - len(left))
+    return _cut(name, _NAME_LETTERS), f"{left} → {right}", f"{name}: {before} → {after}"
 
-    def cut(text: str, other: str) -> str:
-        most = max(room // 2, room - len(other))
-        return text if len(text) <= most else text[: most - 1] + "…"
 
-    return f"{cut(before, after)} → {cut(after, before)}", f"{before} → {after}"
+def _cut(text: str, most: int) -> str:
+    """Without its middle, since long names often differ only at the end."""
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[-((most - 1) // 2) :]}"

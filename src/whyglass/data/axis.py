@@ -54,7 +54,8 @@ def cut(column: Column, cells: int, own: Any = None) -> Axis:
     low, high = stops[0], stops[-1]
     step = _step(column, stops)
     # A few repeated values may be codes, between which a model would refuse a value.
-    discrete = len(stops) == 1 or len(column.stops()) <= min(FEW_VALUES, len(column.values) / 3)
+    few = FEW_VALUES if step else FEW_VALUES // 2
+    discrete = len(stops) == 1 or len(column.stops()) <= min(few, len(column.values) / 3)
     if discrete:
         centres = stops
     elif step and (high - low) / step < cells:
@@ -66,7 +67,9 @@ def cut(column: Column, cells: int, own: Any = None) -> Axis:
     halves = np.diff(centres) / 2 if len(centres) > 1 else np.array([(step or 1) / 2])
     inner = (centres[1:] + centres[:-1]) / 2
     edges = np.concatenate([centres[:1] - halves[0], inner, centres[-1:] + halves[-1]])
-    return Axis(column, tuple(map(column.from_number, centres.tolist())), edges, discrete)
+    return Axis(
+        column, tuple(map(column.from_number, centres.tolist())), edges.astype(np.float64), discrete
+    )
 
 
 def _step(column: Column, stops: Floats) -> int:

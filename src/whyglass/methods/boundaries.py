@@ -47,7 +47,7 @@ def boundaries(
     output = context.output(target, "prediction")
     others = prepare(context, models or {})
     title = next((name for name, other in others.items() if other is model), None)
-    others.pop(title or "", None)
+    others = {name: other for name, other in others.items() if name != title}
     classes = tuple(dict.fromkeys(k for m in (model, *others.values()) for k in m.outputs))
 
     row = typical_row(context) if held is None else held

@@ -20,8 +20,9 @@ from whyglass.methods.context import Context
 # Standings are stored in a byte, which keeps a pass over a million rows short.
 BINS = 250
 ABSENT = 255
-# What counts as near a number, in standings. The least is the margin that real rows are given.
-REACHES = (0.1, 0.18, 0.3, 0.45, 0.6)
+# Nearness to a number is tried at this many reaches, up to this gap in standings.
+REACHES = 5
+WIDEST = 0.6
 # A combination is odd if unrelated columns would give it this many rows, and it has far fewer.
 EXPECTED_ROWS = 6
 RARITY = 1000
@@ -89,13 +90,13 @@ class _Levels:
         return Oddity("level", (position,), f"No real row has {self.phrase(cell)}.")
 
     def phrase(self, cell: Any) -> str:
-        return f"{self.column.label} {'missing' if cell is None else f'= {value_text(cell)}'}"
+        return _phrase(self.column, cell, "=")
 
-    def neighbours(self, cell: Any) -> list[Bools]:
+    def neighbours(self, cell: Any, reaches: Floats) -> list[Bools]:
         return [self.codes == self.code_of.get(cell, -2)]
 
     def rough_distances(self, cell: Any) -> Ints:
-        return ~self.neighbours(cell)[0] * np.uint8(BINS)
+        return (self.codes != self.code_of.get(cell, -2)) * np.uint8(BINS)
 
     def distances(self, cell: Any, rows: Ints) -> Floats:
         return (self.codes[rows] != self.code_of.get(cell, -2)).astype(np.float64)
@@ -136,13 +137,13 @@ class _Numbers:
         return Oddity("range", (position,), text)
 
     def phrase(self, cell: Any) -> str:
-        return f"{self.column.label} {'missing' if cell is None else f'near {value_text(cell)}'}"
+        return _phrase(self.column, cell, "=" if len(self.knots) <= 2 else "near")
 
-    def neighbours(self, cell: Any) -> list[Bools]:
+    def neighbours(self, cell: Any, reaches: Floats) -> list[Bools]:
         if cell is None:
             return [self.bins == ABSENT]
         gaps = self.rough_distances(cell)
-        return [gaps <= int(reach * BINS) for reach in REACHES]
+        return [gaps <= int(reach * BINS) for reach in reaches]
 
     def rough_distances(self, cell: Any) -> Ints:
         absent = self.bins == ABSENT
@@ -181,6 +182,10 @@ def _profiles(context: Context) -> list[_Profile]:
     )
 
 
+def _phrase(column: Column, cell: Any, relation: str) -> str:
+    return f"{column.label} {'missing' if cell is None else f'{relation} {value_text(cell)}'}"
+
+
 def _missing(column: Column, position: int) -> Oddity | None:
     text = f"{column.label} is never missing in the data."
     return None if column.has_missing else Oddity("level", (position,), text)
@@ -191,7 +196,11 @@ def _combinations(
 ) -> list[Oddity]:
     """Pairs of values that are each common, near which real rows are all but absent."""
     total = len(profiles[0].column.values)
-    near = np.array([_packed(p.neighbours(cell)) for p, cell in zip(profiles, cells, strict=True)])
+    # The least reach is the margin that real rows are given. Sparser data needs more.
+    reaches = np.geomspace(np.clip(0.8 * np.sqrt(len(cells) / total), 0.1, 0.2), WIDEST, REACHES)
+    near = np.array(
+        [_packed(p.neighbours(cell, reaches)) for p, cell in zip(profiles, cells, strict=True)]
+    )
     counts = _count(near)
     # More pairs give chance more openings to leave one empty.
     enough = EXPECTED_ROWS + np.log(len(cells) ** 2)
@@ -220,8 +229,8 @@ def _combinations(
 
 
 def _packed(masks: list[Bools]) -> Words:
-    """A set of rows as bits, for each of `REACHES`. A level has one set for all."""
-    bits = np.zeros((len(REACHES), -(-len(masks[0]) // 64) * 8), np.uint8)
+    """A set of rows as bits, for each reach. A level has one set for all."""
+    bits = np.zeros((REACHES, -(-len(masks[0]) // 64) * 8), np.uint8)
     bits[:, : -(-len(masks[0]) // 8)] = [np.packbits(mask) for mask in masks]
     return bits.view(np.uint64)
 

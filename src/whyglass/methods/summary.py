@@ -63,7 +63,7 @@ def _reasons(shap: ShapValues, i: int) -> str:
         return "The estimates are too rough to say which details raise or lower it."
     order = np.argsort(-sizes, kind="stable")
     named = order[(clear & (sizes >= WORTH_NAMING * sizes[clear].max()))[order]]
-    clauses = []
+    clauses: list[str] = []
     for sign in (1, -1) if values[named[0]] > 0 else (-1, 1):
         columns = named[values[named] * sign > 0][: MOST_NAMED - len(clauses)]
         if len(columns):

@@ -78,6 +78,7 @@ def _read_range(to: Any, output: Output) -> tuple[float, float]:
 
 
 def _range_text(name: str, low: float, high: float) -> str:
+    name = f"a {name}" if name.startswith(("predict", "score")) else name
     if high == math.inf:
         return name if low == -math.inf else f"{name} of at least {value_text(low)}"
     if low == -math.inf:

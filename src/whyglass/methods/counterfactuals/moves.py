@@ -21,7 +21,7 @@ from whyglass.methods.context import Context
 MOST_LEVELS = 5000
 _TIME_GRAINS = [86_400_000, 3_600_000, 60_000, 1000]
 # Counted in grains back from a value: every one nearby, then ever wider apart.
-_STEPS_BACK = np.unique(np.round(1.12 ** np.arange(250)))
+_STEPS_BACK = np.unique(np.round(1.03 ** np.arange(1000)))
 
 
 @dataclass(frozen=True)
@@ -88,8 +88,7 @@ class Moves:
         if grain is None:
             return between
         steps = _STEPS_BACK[np.abs(between - place).min(initial=reach) / grain > _STEPS_BACK]
-        fine = (np.round(place / grain) - sign * steps) * grain
-        fine = np.round(fine, max(0, -int(np.floor(np.log10(grain)))))
+        fine = _rounded(place - sign * steps * grain, grain)
         usable = (fine - self.origin) * sign > grain / 1000
         usable &= (fine >= self.values.places[0]) & (fine <= self.values.places[-1])
         return np.union1d(between, fine[usable])
@@ -137,13 +136,15 @@ def _values(column: Column) -> Values:
     distinct = np.unique(sample)
     places = np.unique(column.to_numbers(column.stops()))
     are_codes = len(places) <= FEW_VALUES and len(places) <= len(distinct) <= len(sample) / 3
-    if len(distinct) <= MOST_STOPS and not are_codes:
+    grain = None if are_codes else _grain(column, distinct)
+    if grain is not None:
+        places = np.union1d(np.clip(_rounded(places, grain), *places[[0, -1]]), places[[0, -1]])
+    if grain is not None and len(distinct) <= MOST_STOPS:
         # Trees split around the values that occur, and can single one out.
         seen = column.to_numbers([column.from_number(number) for number in distinct.tolist()])
         places = np.union1d(places, seen)
     middle = float(np.median(sample))
     spread = float(sample.std()) or 1.0
-    grain = None if are_codes else _grain(column, distinct)
     return Values(column, places, grain=grain, spread=spread, middle=middle)
 
 
@@ -158,6 +159,11 @@ def _levels(column: Column) -> Values:
     identifies = len(levels) > max(MOST_STOPS, 0.9 * sum(counts.values()))
     places = np.arange(0 if identifies else min(len(levels), MOST_LEVELS), dtype=np.float64)
     return Values(column, places, levels, ordered=False)
+
+
+def _rounded(places: Floats, grain: float) -> Floats:
+    """The nearest multiples of ``grain``, as they would be typed."""
+    return np.round(np.round(places / grain) * grain, max(0, -int(np.floor(np.log10(grain))))) + 0.0
 
 
 def _grain(column: Column, distinct: Floats) -> float:

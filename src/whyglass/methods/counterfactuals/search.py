@@ -1,7 +1,7 @@
 """A beam search that changes one more column at each step, so the sparsest answers come first."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from itertools import compress
 from typing import TypeVar
 
@@ -11,6 +11,7 @@ from whyglass.data.sampling import sample_rows
 from whyglass.methods.context import Context
 from whyglass.methods.counterfactuals.trials import Edit, Trials
 from whyglass.methods.counterfactuals.trimming import trim
+from whyglass.methods.realism import oddities
 
 T = TypeVar("T")
 
@@ -20,12 +21,15 @@ STEP_ROWS = 3000
 MOST_MOVES = 240
 MOVES_PER_COLUMN = 8
 REAL_ROWS = 1000
+REALISM_COLUMNS = 200
 # Answers trimmed beyond those asked for, since trimming can make two of them the same.
 SPARE = 3
 # How many more columns than the sparsest answer another may change.
 EXTRA_COLUMNS = 2
 # Steps that bring the prediction no nearer, before the beam gives up.
 PATIENCE = 2
+# A beam that needs more changes than this may have strayed, so real rows are tried as well.
+TRUSTED_DEPTH = 5
 
 
 def search(context: Context, trials: Trials, n: int) -> list[Edit]:
@@ -33,9 +37,19 @@ def search(context: Context, trials: Trials, n: int) -> list[Edit]:
     if not trials.moves:
         return []
     found = _beam(trials, n)
-    if not found or min(map(len, found)) > 3:
-        found += _answers(trials, _towards_real_rows(context, trials), n)
-    return sorted(_different(trials, found, n), key=trials.size)
+    if not found or min(map(len, found)) > TRUSTED_DEPTH:
+        found += _different(trials, _towards_real_rows(context, trials), n + SPARE)
+    found = trim(trials, found, trials.reached)
+    odd = _unrealistic(context, trials, found) if len(found) > n else set()
+    return sorted(_different(trials, found, n, odd), key=trials.size)
+
+
+def _unrealistic(context: Context, trials: Trials, edits: list[Edit]) -> set[Edit]:
+    """The edits that leave the data. A very wide table's pairs of columns are too many to check."""
+    if context.table.width > REALISM_COLUMNS:
+        return set()
+    rows = trials.build(edits)
+    return {e for k, e in enumerate(edits) if oddities(context, rows.take([k]), _columns(e))}
 
 
 def _beam(trials: Trials, n: int) -> list[Edit]:
@@ -45,7 +59,7 @@ def _beam(trials: Trials, n: int) -> list[Edit]:
     nearest, stalled = np.inf, 0
     for depth in range(1, len(trials.moves) + 1):
         hits = _hits(trials, edits)
-        found += _answers(trials, hits, n)
+        found += _different(trials, hits, n + SPARE)
         if len({*map(_columns, found)}) < n:
             found += _landings(trials, edits, n)
         sparsest = min(map(len, found), default=np.inf)
@@ -84,10 +98,6 @@ def _hits(trials: Trials, edits: list[Edit]) -> list[Edit]:
         near = np.arange(len(edits))  # the model has a threshold of its own
     tried = [edits[k] for k in near]
     return list(compress(tried, trials.reached(tried)))
-
-
-def _answers(trials: Trials, hits: list[Edit], n: int) -> list[Edit]:
-    return trim(trials, _different(trials, hits, n + SPARE), trials.reached)
 
 
 def _landings(trials: Trials, edits: list[Edit], n: int) -> list[Edit]:
@@ -152,8 +162,13 @@ def _towards_real_rows(context: Context, trials: Trials) -> list[Edit]:
     return list(compress(edits, trials.reached(edits)))
 
 
-def _different(trials: Trials, edits: Iterable[Edit], n: int) -> list[Edit]:
-    """Small edits of different columns; failing those, of other levels or directions."""
+def _different(
+    trials: Trials, edits: Iterable[Edit], n: int, odd: Container[Edit] = ()
+) -> list[Edit]:
+    """Small edits of different columns; failing those, of other levels or directions.
+
+    Among equally sparse edits, the ``odd`` come last.
+    """
 
     def manner(edit: Edit) -> Hashable:
         return tuple(
@@ -169,7 +184,10 @@ def _different(trials: Trials, edits: Iterable[Edit], n: int) -> list[Edit]:
     while left and len(chosen) < n:
         sets = {*map(_columns, chosen)}
         used = {j for columns in sets for j in columns}
-        ranks = [(_columns(e) in sets, len(e), len(used.intersection(_columns(e)))) for e in left]
+        ranks = [
+            (_columns(e) in sets, len(e), e in odd, len(used.intersection(_columns(e))))
+            for e in left
+        ]
         chosen.append(left.pop(ranks.index(min(ranks))))
     return chosen
 

@@ -20,7 +20,7 @@ def trim(trials: Trials, edits: Sequence[Edit], passes: Test) -> list[Edit]:
         options = [_lesser(trials, edit) for edit in pending]
         flat = list(chain.from_iterable(options))
         passed = set(compress(flat, passes(flat)))
-        improved = []
+        improved: list[Edit] = []
         for edit, lesser in zip(pending, options, strict=True):
             best = min((e for e in lesser if e in passed), key=trials.size, default=edit)
             (improved if trials.size(best) < trials.size(edit) else settled).append(best)
