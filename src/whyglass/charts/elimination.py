@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from whyglass.arrays import Bools, Floats, Ints
-from whyglass.charts.captions import figure, portion, row_labels, titles, x_title, y_title
+from whyglass.charts.captions import figure, portion, row_labels, titles, y_title
 from whyglass.charts.display import Chart, Datasets, attach
 from whyglass.charts.style import ACCENT, INK, PAPER, WIDTH, styled
 
@@ -24,7 +24,7 @@ def spec() -> Chart:
     ``row``; ``label``; ``count`` and ``last``, the ends of its bar; ``kept``) and ``titles``.
     """
     scale = alt.Scale(zero=False, nice=False, padding=10)
-    axis = alt.Axis(title=None, grid=False, tickMinStep=1, tickCount=8, format="d")
+    axis = alt.Axis(title="number of columns", grid=False, tickMinStep=1, tickCount=8, format="d")
     x, hidden = alt.X("count:Q", scale=scale, axis=axis), alt.X("count:Q", scale=scale, axis=None)
     y = alt.Y("mean:Q", scale=alt.Scale(zero=False), axis=alt.Axis(title=None, tickCount=5))
     tooltip = [alt.Tooltip("count:Q", title="columns"), alt.Tooltip("text:N", title="score")]
@@ -39,7 +39,6 @@ def spec() -> Chart:
         ).encode(tooltip=tooltip),
         rule.encode(x=x),
         marker.mark_circle(color=ACCENT, stroke=PAPER, size=130, opacity=1).encode(x=x, y=y),
-        x_title(),
         y_title(),
     ).properties(width=WIDTH - 100, height=200)
     row = alt.Y("row:O", axis=None)
@@ -85,7 +84,7 @@ def datasets(
         "scores": curve,
         "marker": curve[counts == count],
         "stays": pd.DataFrame(stays),
-        "titles": titles("number of columns", axis),
+        "titles": titles(y=axis),
     }
 
 

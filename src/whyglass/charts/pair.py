@@ -15,7 +15,7 @@ from whyglass.data.column import Column, plain, value_text
 from whyglass.data.sampling import sample_rows
 
 MOST_POINTS = 2000
-MOST_LEVELS = {"x": 8, "y": 16}
+MOST_LEVELS = {"x": 6, "y": 16}
 FEW_VALUES = 30
 JITTER = 0.3
 HEIGHT = 320
@@ -54,6 +54,12 @@ def spec(across: str = "number", up: str = "number") -> Chart:
     return styled(alt.layer(*layers).properties(width=WIDTH - 60, height=HEIGHT))
 
 
+def oriented(first: Column, second: Column) -> tuple[Column, Column]:
+    """The columns across and up. Levels run down the side, where their names have room."""
+    sizes = [len(own.counts) if own.kind == "level" else -1 for own in (first, second)]
+    return (second, first) if sizes[0] > sizes[1] else (first, second)
+
+
 def datasets(across: Column, up: Column, rows: Ints) -> Datasets:
     """A sample of the ``rows`` that have a place on both axes. Missing is a level, not a number."""
     x, x_levels = _places(across, rows, "x")
@@ -78,8 +84,9 @@ def datasets(across: Column, up: Column, rows: Ints) -> Datasets:
     }
 
 
-def chart(across: Column, up: Column, rows: Ints, total: int) -> Chart:
+def chart(first: Column, second: Column, rows: Ints, total: int) -> Chart:
     """``rows`` are positions in the columns, and a sample of ``total`` rows."""
+    across, up = oriented(first, second)
     data = datasets(across, up, rows)
     lines = ["How do these two columns go together?", portion(len(data["points"]), total, "rows")]
     spread = any(_is_spread(column, rows) for column in (across, up))

@@ -13,10 +13,10 @@ from whyglass.charts.display import Chart, Datasets, attach
 from whyglass.charts.style import ACCENT, CLASS_COLOURS, GRID, INK, MUTED, styled
 
 MOST_ROWS = 20
-CELL_WIDTH = 132
+CELL_WIDTH = 136
 DISPUTED = CLASS_COLOURS[1]
 # Shares of a cell's width: the rank, then the bar, then room for the value.
-_RANK, _BAR_START, _BAR = 0.2, 0.24, 0.36
+_RANK, _BAR_START, _BAR = 0.19, 0.24, 0.32
 
 
 @cache
@@ -32,13 +32,16 @@ def spec(count: int) -> Chart:
     def x(field: str) -> alt.X:
         return alt.X(f"{field}:Q", axis=None, scale=alt.Scale(domain=[0, count], nice=False))
 
-    tooltip = [alt.Tooltip("label:N", title="name"), "measure:N", "rank:N"]
+    fields = {"label": "name", "measure": "measure", "rank": "rank", "text": "value"}
     cells = alt.Chart(alt.NamedData("cells")).encode(
-        y=y, tooltip=[*tooltip, alt.Tooltip("text:N", title="value")]
+        y=y, tooltip=[alt.Tooltip(f"{field}:N", title=title) for field, title in fields.items()]
     )
     heads = alt.Chart(alt.NamedData("heads")).encode(x=x("at"))
     layers = [
         heads.mark_rule(color=GRID),
+        cells.transform_filter("datum.disputed")
+        .mark_rect(color=DISPUTED, opacity=0.35, cornerRadius=4, width=24, xOffset=-9)
+        .encode(x=x("at")),
         cells.mark_bar(color=alt.ExprRef(f"datum.disputed ? '{DISPUTED}' : '{ACCENT}'")).encode(
             x=x("zero"), x2="tip:Q"
         ),
@@ -57,9 +60,10 @@ def spec(count: int) -> Chart:
 def datasets(
     labels: Sequence[object], rankings: Mapping[str, Floats], most: int = MOST_ROWS
 ) -> Datasets:
-    """The ``most`` columns that some ranking puts highest, by their middle rank. NaN is pending.
+    """The ``most`` columns that some ranking puts highest, in the first one's order.
 
     A cell is disputed if its rank is far from the middle one: by three places, and by half.
+    NaN stands for a value that is still to come.
     """
     values = pd.DataFrame(dict(rankings), dtype=np.float64)
     ranks = values.rank(ascending=False, method="min")
@@ -68,12 +72,12 @@ def datasets(
     places = (ranks + last) / 2
     middle = places.median(axis=1)
     kept = np.lexsort([middle, places.min(axis=1)])[:most]
-    kept = kept[np.lexsort([places.mean(axis=1).iloc[kept], middle.iloc[kept]])]
+    kept = kept[np.lexsort([middle.iloc[kept], places.iloc[kept, 0]])]
     rows = pd.DataFrame(
         {"column": kept, "row": np.arange(len(kept)), "label": [str(labels[j]) for j in kept]}
     )
     parts = []
-    for k, measure in enumerate(values):
+    for k, measure in enumerate(rankings):
         own, rank, usual = (a.to_numpy()[kept] for a in (values[measure], ranks[measure], middle))
         nearest = np.clip(usual, rank, last[measure].to_numpy()[kept])
         low, high = np.nanmin([*own, 0]), np.nanmax([*own, 0])
@@ -99,12 +103,13 @@ def chart(
     rankings: Mapping[str, Floats],
     title: str = "Rankings side by side",
     question: str = "Do the measures agree on which columns matter?",
+    notes: Sequence[str] = (),
 ) -> Chart:
     """Each ranking has one value for each label, under its heading."""
     data = datasets(labels, rankings)
-    lines = [question, "Each cell: rank and value."]
+    lines = [question, *notes, "Each cell: rank and value."]
     if data["cells"]["disputed"].any():
-        lines[-1] += " Orange: far from that column's middle rank."
+        lines[-1] += " Orange: far from that column's median rank."
     if len(labels) > MOST_ROWS:
         lines.append(f"The {portion(MOST_ROWS, len(labels), 'columns')} that rank highest in any.")
     return attach(spec(len(rankings)), data, title, lines)

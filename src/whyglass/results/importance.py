@@ -30,6 +30,14 @@ def score_text(scoring: str, subject: str | None) -> str:
     return text if subject is None else f"{text} for {subject}"
 
 
+def _shap_note(values: ShapValues) -> str:
+    scale = "" if values.scale == "prediction" else f" on the {values.scale} scale"
+    note = f"SHAP: of {values.explained.name}{scale}, on {len(values.rows):,} rows"
+    if values.exact:
+        return f"{note}."
+    return f"{note}; estimates, typically ± {charts.captions.figure(values.stderr.mean())}."
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Importance(Result):
     """One or more rankings of the columns, or of groups of them."""
@@ -39,6 +47,7 @@ class Importance(Result):
     def beside(self, *others: Importance | ShapValues) -> Chart:
         """These rankings and those of other results side by side, to see where they disagree."""
         rankings: dict[str, Floats] = {}
+        notes = []
         for result in (self, *others):
             if not isinstance(result, Importance | ShapValues):
                 raise TypeError(
@@ -47,13 +56,16 @@ class Importance(Result):
                 )
             if isinstance(result, ShapValues):
                 names, own = result.rows.names, {"mean |SHAP|": np.abs(result.values).mean(axis=0)}
+                notes.append(_shap_note(result))
             else:
                 names, own = result.names, result.rankings()
+            if isinstance(result, PermutationImportance):
+                notes.append(f"Permutation: the {result.axis}, on {result.n_rows:,} rows.")
             if names != self.names:
                 raise ValueError("Rankings go side by side only if they are of the same columns.")
             for title, values in own.items():
                 rankings[f"{title} {len(rankings) + 1}" if title in rankings else title] = values
-        return charts.rankings.chart(self.names, rankings)
+        return charts.rankings.chart(self.names, rankings, notes=notes)
 
     def rankings(self) -> dict[str, Floats]:
         """Each measure's values by column, under its heading."""

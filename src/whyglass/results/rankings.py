@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from dataclasses import dataclass
-from textwrap import shorten
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -43,8 +42,6 @@ class Ranking(Result):
 
     Attributes
     ----------
-    skipped
-        The columns that the measure cannot take, each with the reason.
     n_rows, total_rows
         How many rows were measured, and of how many they are a seeded sample.
     """
@@ -52,9 +49,14 @@ class Ranking(Result):
     names: tuple[Hashable, ...]
     measure: str
     scores: Floats
-    skipped: Mapping[Hashable, str]
+    left_out: tuple[tuple[Hashable, str], ...]
     n_rows: int
     total_rows: int
+
+    @property
+    def skipped(self) -> dict[Hashable, str]:
+        """The columns that the measure cannot take, each with the reason."""
+        return dict(self.left_out)
 
     def notes(self) -> list[str]:
         """Sentences on the rows and columns that were left out."""
@@ -64,7 +66,8 @@ class Ranking(Result):
         for reason in dict.fromkeys(self.skipped.values()):
             names = [str(name) for name, own in self.skipped.items() if own == reason]
             count = max(1, int((np.cumsum([len(name) + 2 for name in names]) <= NAMES_WIDTH).sum()))
-            shown = shorten(", ".join(names[:count]), NAMES_WIDTH, placeholder="…")
+            shown = ", ".join(names[:count])
+            shown = shown if len(shown) <= NAMES_WIDTH else f"{shown[:NAMES_WIDTH]}…"
             rest = f" and {len(names) - count:,} more" if count < len(names) else ""
             notes.append(f"Left out ({reason}): {shown}{rest}.")
         return notes
@@ -130,5 +133,5 @@ class PairRanking(Ranking):
     def pair(self, a: Hashable, b: Hashable) -> Chart:
         """The rows over any two columns, whether of numbers, dates or levels."""
         data = self.data
-        across, up = (Column(data.names[j], data.series(j)) for j in map(data.position, (a, b)))
-        return charts.pair.chart(across, up, self.rows, self.total_rows)
+        first, second = (Column(data.names[j], data.series(j)) for j in map(data.position, (a, b)))
+        return charts.pair.chart(first, second, self.rows, self.total_rows)

@@ -93,6 +93,13 @@ def test_columns_that_the_model_points_at_are_held_constant(model):
     np.testing.assert_allclose(found.scores[1], by_hand, rtol=1e-6)
 
 
+def test_a_model_without_a_seed_gives_the_same_numbers_again():
+    model = DecisionTreeRegressor(splitter="random").fit(X, VALUE)
+    first, second = (wg.Explainer(model, X, VALUE).eliminate_features(cv=2, step=3) for _ in "12")
+    np.testing.assert_array_equal(first.scores, second.scores)
+    assert model.random_state is None
+
+
 def test_a_cohort_comes_in_steps_from_all_columns_down():
     context, cohort = Context(Ridge().fit(X, VALUE), X, VALUE), np.flatnonzero(X.a > 0)
     assert next(elimination_steps(context, cv=2, rows=cohort)).counts.tolist() == [6]

@@ -1,6 +1,5 @@
 """Recursive elimination of the user's columns, with cross-validation."""
 
-import operator
 from collections import deque
 from collections.abc import Hashable, Iterator
 from typing import Any
@@ -16,6 +15,7 @@ from whyglass.methods.context import Context
 from whyglass.methods.importance.narrowing import Refitter
 from whyglass.methods.importance.permutation import permutation_importance
 from whyglass.methods.importance.scoring import Scoring
+from whyglass.methods.importance.splits import by_owner
 from whyglass.methods.running import progress
 from whyglass.models.model import Model
 from whyglass.models.tracing import Untraceable, trace
@@ -84,7 +84,7 @@ def elimination_steps(
         )
         return np.sort(kept[np.argsort(strengths, kind="stable")[-count:]])
 
-    kept = [np.arange(len(model.columns))] * (len(folds) + 1)
+    kept: list[Ints] = [np.arange(len(model.columns))] * (len(folds) + 1)
     found = np.full((len(counts), len(folds)), np.nan)
     support = np.zeros((len(counts), context.table.width), bool)
     for at in reversed(range(len(counts))):
@@ -113,7 +113,7 @@ def elimination_steps(
 def _counts(width: int, step: int) -> Ints:
     if not isinstance(step, int | np.integer) or step < 1:
         raise ValueError(f"step is how many columns to drop at a time: 1 or more, not {step!r}.")
-    return np.union1d([1], np.arange(width, 0, -operator.index(step)))
+    return np.union1d([1], np.arange(width, 0, -step))
 
 
 def _owners(model: Model, table: Table) -> Ints | None:
@@ -124,13 +124,14 @@ def _owners(model: Model, table: Table) -> Ints | None:
 
 
 def _ranking(model: Model, owners: Ints | None) -> str:
-    """The model's own measure, as scikit-learn's RFE uses, wherever it is one of whole columns."""
-    if owners is None:
+    """The model's own measure, as scikit-learn's RFE uses, if each column is one feature.
+
+    Summed over the levels of a column, that measure would favour columns with many levels.
+    """
+    if owners is None or len(set(owners.tolist())) < len(owners):
         return PERMUTATION
-    if hasattr(model.final, "coef_"):
-        # The coefficients of a column's many levels add up to more than those of a number.
-        return "coef_" if len(set(owners.tolist())) == len(owners) else PERMUTATION
-    return "feature_importances_" if hasattr(model.final, "feature_importances_") else PERMUTATION
+    own = (name for name in ("coef_", "feature_importances_") if hasattr(model.final, name))
+    return next(own, PERMUTATION)
 
 
 def _own_strengths(fitted: Any, table: Table, attribute: str) -> Floats:
@@ -138,5 +139,4 @@ def _own_strengths(fitted: Any, table: Table, attribute: str) -> Floats:
     weights = getattr(model.final, attribute)
     weights = np.atleast_2d(weights.toarray() if sparse.issparse(weights) else weights)
     sizes = (np.square(weights) if attribute == "coef_" else weights).sum(axis=0)
-    owners = trace(model, table)
-    return np.bincount(owners[owners >= 0], sizes[owners >= 0], table.width)
+    return by_owner(sizes, trace(model, table), table.width)

@@ -9,6 +9,7 @@ from pandas.api import types
 from whyglass.arrays import Floats, Ints
 from whyglass.data.column import Column
 from whyglass.data.sampling import sample_rows
+from whyglass.data.table import Table
 from whyglass.methods.context import Context
 
 IN_UNITS = ("variance", "covariance")
@@ -23,31 +24,36 @@ def drawn_rows(context: Context, rows: Ints | None, most: int) -> tuple[Ints, in
 
 
 def measurable(
-    context: Context, rows: Ints, measure: str, skipped: dict[Hashable, str]
-) -> Iterator[tuple[int, Floats]]:
-    """The position and numbers of each column that suits; ``skipped`` gets why others do not."""
-    for position in range(context.table.width):
-        column = context.column(position)
-        numbers = _numbers(column, rows, measure)
-        reason = numbers if isinstance(numbers, str) else _fault(numbers, measure)
-        if reason is not None:
-            skipped[column.name] = reason
-        elif not isinstance(numbers, str):
-            yield position, numbers
+    table: Table, measure: str, skipped: dict[Hashable, str]
+) -> Iterator[tuple[int, Floats, bool]]:
+    """Each column that suits: its position, its numbers, and whether they stand for levels.
+
+    ``skipped`` gets the reason why each other column does not.
+    """
+    for position, name in enumerate(table.names):
+        column = Column(name, table.series(position))
+        numbers = _numbers(column, measure)
+        if isinstance(numbers, str):
+            skipped[name] = numbers
+        elif reason := _fault(numbers, measure):
+            skipped[name] = reason
+        else:
+            yield position, numbers, column.kind == "level"
 
 
-def _numbers(column: Column, rows: Ints, measure: str) -> Floats | str:
+def _numbers(column: Column, measure: str) -> Floats | str:
+    """The column's numbers, or why it has none."""
+    values = column.values
     if column.kind == "date" and measure in IN_UNITS:
         return "dates"
     if column.kind != "level":
-        return column.numbers[rows]
-    values = column.values.take(rows)
+        return column.numbers
     if values.isna().all():
         return "too few values"
     if measure == "mutual_information":
         codes, levels = pd.factorize(values, use_na_sentinel=False)
         # An identifier would seem to tell everything about the target.
-        return "mostly unique levels" if 2 * len(levels) > len(rows) else codes.astype(np.float64)
+        return "mostly unique levels" if 2 * len(levels) > len(codes) else codes.astype(np.float64)
     if types.infer_dtype(values, skipna=True) == "boolean":
         return values.to_numpy(np.float64, na_value=np.nan)
     return "not numbers"

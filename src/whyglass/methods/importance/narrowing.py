@@ -1,6 +1,7 @@
 """Refitting copies of a model on fewer of its columns."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from sklearn.preprocessing import FunctionTransformer
 from whyglass.arrays import Ints
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
+from whyglass.trees import library
 
 # Settings that point at columns, and would point at others once some are gone.
 _POINTING = {
@@ -39,6 +41,8 @@ class Refitter:
     def __init__(self, context: Context, y: NDArray[Any], train: Ints, used: Ints) -> None:
         self.table = context.table.select(context.model.columns)
         self.y = y
+        self._seed = context.seed
+        self._commonest = cache(lambda j: self.table.series(j).mode())
         self._template = _template(context.model.estimator)
         self._fitted_entry = _entry(_chosen(context.model.estimator))
         self.holds = _points_at_columns(self._template)
@@ -54,7 +58,7 @@ class Refitter:
         if not self.holds:
             return self.table.select(kept.tolist()).take(rows)
         gone = np.setdiff1d(np.arange(self.table.width), kept).tolist()
-        held = {j: self.table.series(j).mode() for j in gone}
+        held = {j: self._commonest(j) for j in gone}
         first = np.zeros(len(rows), np.intp)
         return self.table.take(rows).assign(
             {j: value.array.take(first) for j, value in held.items() if len(value)}
@@ -62,10 +66,15 @@ class Refitter:
 
     def fit(self, kept: Ints, rows: Ints) -> Any:
         """A new model, fitted on these columns of these rows."""
-        model = clone(self._template)
-        if not self.holds:
-            self._narrow(model, kept)
         try:
+            # Cloning refuses CatBoost's lists of columns, which its constructor copies.
+            model = self._template
+            model = (
+                type(model)(**model.get_params()) if library(model) == "catboost" else clone(model)
+            )
+            _seed(model, self._seed)
+            if not self.holds:
+                self._narrow(model, kept)
             model.fit(self.rows(kept, rows).native, self.y[rows])
         except Exception as error:
             raise ValueError(
@@ -86,7 +95,9 @@ class Refitter:
                     for name, step, columns in part.transformers
                 ]
 
-    def _selection(self, name: str, columns: Any, is_entry: bool, kept: Ints, gone: set) -> Any:
+    def _selection(
+        self, name: str, columns: Any, is_entry: bool, kept: Ints, gone: set[Hashable]
+    ) -> Any:
         if isinstance(columns, str):
             return [] if columns in gone else columns
         if _by_name(columns):
@@ -124,6 +135,14 @@ def _parts(model: Any) -> Iterator[Any]:
     yield from (part for part in model.get_params().values() if hasattr(part, "get_params"))
 
 
+def _seed(model: Any, seed: int) -> None:
+    """Without a seed, scikit-learn fits differently each time. The boosters have their own."""
+    for part in _parts(model):
+        unseeded = getattr(part, "random_state", 0) is None
+        if unseeded and type(part).__module__.startswith("sklearn."):
+            part.random_state = seed
+
+
 def _entry(model: Any) -> Any:
     """The step that receives the user's rows."""
     return _entry(model.steps[0][1]) if isinstance(model, Pipeline) else model
@@ -147,7 +166,11 @@ def _points_at_columns(model: Any) -> bool:
             lists = (columns for _, _, columns in part.transformers)
             if not all(isinstance(own, str) or callable(own) or _by_name(own) for own in lists):
                 return True
-        elif hasattr(part, "transform") and not hasattr(part, "predict"):
-            if not type(part).__module__.startswith("sklearn."):
-                return True
+        elif _is_foreign_transformer(part):
+            return True
     return False
+
+
+def _is_foreign_transformer(part: Any) -> bool:
+    transforms = hasattr(part, "transform") and not hasattr(part, "predict")
+    return transforms and not type(part).__module__.startswith("sklearn.")

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Hashable, Iterator
 from itertools import islice
-from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from whyglass.data.names import unknown
 from whyglass.methods.context import Context
 from whyglass.methods.importance.measurable import drawn_rows, measurable
 from whyglass.methods.running import blocks, in_threads
+from whyglass.models.output import Output
 from whyglass.results.rankings import ColumnRanking, PairRanking
 
 # The most rows that each measure of one column takes. SciPy vouches for Shapiro-Wilk up to 5,000.
@@ -61,24 +61,24 @@ def rank1d_steps(
     rows, total = drawn_rows(context, rows, COLUMN_MEASURES[measure])
     truth, subject = None, None
     if measure == "mutual_information":
-        truth, subject = _truth(context, output.index)
+        truth, subject = _truth(context, output)
         rows = rows[pd.notna(truth[rows])]
     skipped: dict[Hashable, str] = {}
     scores = np.full(context.table.width, np.nan)
-    columns = measurable(context, rows, measure, skipped)
+    columns = measurable(context.table.take(rows), measure, skipped)
     while True:
-        some = dict(islice(columns, COLUMNS_A_STEP))
+        some = list(islice(columns, COLUMNS_A_STEP))
         if truth is not None and some:
-            levels = np.array([context.column(j).kind == "level" for j in some])
-            numbers = np.column_stack(list(some.values()))
-            scores[list(some)] = _information(context, numbers, levels, truth[rows])
+            at, numbers, levels = map(np.array, zip(*some, strict=True))
+            scores[at] = _information(context, numbers.T, levels, truth[rows])
         else:
-            scores[list(some)] = [_alone(own[~np.isnan(own)], measure) for own in some.values()]
+            for j, own, _ in some:
+                scores[j] = _alone(own[~np.isnan(own)], measure)
         yield ColumnRanking(
             names=context.table.names,
             measure=measure,
             scores=scores.copy(),
-            skipped=MappingProxyType(dict(skipped)),
+            left_out=tuple(skipped.items()),
             n_rows=len(rows),
             total_rows=total,
             subject=subject,
@@ -102,7 +102,8 @@ def rank2d_steps(
     most = min(MOST_CELLS // width, int(2 * PAIR_MEASURES[measure] / width**2))
     rows, total = drawn_rows(context, rows, max(most, FEWEST_ROWS))
     skipped: dict[Hashable, str] = {}
-    columns = dict(islice(measurable(context, rows, measure, skipped), MOST_COLUMNS))
+    suited = islice(measurable(table.take(rows), measure, skipped), MOST_COLUMNS)
+    columns = {j: own for j, own, _ in suited}
     if len(columns) == MOST_COLUMNS:
         skipped |= dict.fromkeys(table.names[max(columns) + 1 :], f"past the first {width:,}")
     numbers = np.array(list(columns.values())).reshape(len(columns), len(rows))
@@ -116,7 +117,7 @@ def rank2d_steps(
             positions=np.array(list(columns), np.int64),
             measure=measure,
             scores=scores,
-            skipped=MappingProxyType(skipped),
+            left_out=tuple(skipped.items()),
             n_rows=len(rows),
             total_rows=total,
             data=table,
@@ -131,13 +132,15 @@ def _alone(values: Floats, measure: str) -> float:
     return float(stats.shapiro((values - values[0]) / np.ptp(values)).statistic)
 
 
-def _truth(context: Context, output: int) -> tuple[NDArray[Any], str]:
+def _truth(context: Context, output: Output) -> tuple[NDArray[Any], str]:
     y = context.require_y("Mutual information")
+    named = output.kind == "value" and output.name.startswith("predicted ")
+    name = output.name.removeprefix("predicted ") if named else None
     if y.ndim == 1:
-        return y, "the target"
+        return y, name or ("the class" if context.model.is_classifier else "the target")
     if y.shape[1] != len(context.model.outputs):
         raise ValueError("Mutual information takes one target. Pass one column of y.")
-    return y[:, output], f"target {context.model.outputs[output]}"
+    return y[:, output.index], name or f"target {output.label}"
 
 
 def _information(context: Context, numbers: Floats, levels: Bools, y: NDArray[Any]) -> Floats:
@@ -189,9 +192,9 @@ def _moments(numbers: Floats, correlation: bool) -> Floats:
     # Where shared rows lie far from the median, the subtraction has lost its digits.
     for a, b in np.argwhere((spread <= 1e-6 * squares) & (squares > 0) & (counts > 1)):
         pair = numbers[[a, b]][:, present[a] & present[b]]
-        varies = np.ptp(pair, axis=1).all()
-        exact = (np.corrcoef if correlation else np.cov)(pair)[0, 1] if varies else 0.0
-        scores[a, b] = scores[b, a] = exact if varies or not correlation else np.nan
+        (first, both), (_, second) = np.cov(pair - pair[:, :1])
+        exact = both if not correlation else both / np.sqrt(first * second or np.nan)
+        scores[a, b] = scores[b, a] = exact
     scores[(counts < 2) | ~np.isfinite(scores)] = np.nan
     return np.clip(scores, -1, 1) if correlation else scores
 

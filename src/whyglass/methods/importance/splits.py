@@ -5,6 +5,7 @@ from collections.abc import Hashable
 import numpy as np
 
 from whyglass import trees
+from whyglass.arrays import Floats, Ints
 from whyglass.methods.context import Context
 from whyglass.models.tracing import Untraceable, trace
 from whyglass.results.importance import TreeImportance
@@ -16,6 +17,12 @@ def tree_importance(context: Context, target: Hashable | None = None) -> TreeImp
     """Totals over every split of the model, whichever class or output its tree serves."""
     context.output(target)
     return context.cached("tree importance", lambda: _totals(context))
+
+
+def by_owner(values: Floats, owners: Ints, width: int) -> Floats:
+    """The values of encoded columns, summed for each of the user's columns."""
+    owned = owners >= 0
+    return np.bincount(owners[owned], values[owned], width).astype(np.float64)
 
 
 def _totals(context: Context) -> TreeImportance:
@@ -32,8 +39,7 @@ def _totals(context: Context) -> TreeImportance:
         raise ValueError(
             f"The splits cannot be traced to your columns: {reason}. {_CURE}"
         ) from None
-    owned = owners >= 0
-    gain, cover, frequency = (np.bincount(owners[owned], own[owned], table.width) for own in totals)
+    gain, cover, frequency = (by_owner(own, owners, table.width) for own in totals)
     return TreeImportance(
         names=table.names, gain=gain, cover=cover, frequency=frequency.astype(np.int64)
     )

@@ -52,6 +52,7 @@ class TreeScores:
         if (scoring.task.classes is not None) != model.is_classifier:
             raise Unsuited("the model's outputs are not its classes")
         self._own = plain.answers(scoring.method)
+        self._answer = partial(scoring.task.answer, scoring.method)
         self._answers = TreeAnswers(scoring, self._own.dtype)
         outputs = self._answers.outputs
         first, last = found.forest(outputs[0]), found.forest(outputs[-1])
@@ -150,7 +151,7 @@ class TreeScores:
 
     def _ask(self, shuffle: Ints, row: Ints) -> NDArray[Any]:
         """The model's own answers for these rows of these shuffles."""
-        shuffles, answer = self._shuffles, partial(self._scoring.task.answer, self._scoring.method)
+        shuffles, answer = self._shuffles, self._answer
         parts = []
         for some in blocks(len(row), shuffles.table.batch_size):
             sources = shuffles.sources(shuffle[some], row[some])
