@@ -40,7 +40,7 @@ def test_xgboost_behind_one_hot_is_summed_by_column():
 
 
 def test_lightgbm():
-    model = LGBMClassifier(n_estimators=5, verbose=-1).fit(X, THREE)
+    model = LGBMClassifier(n_estimators=5, verbose=-1, n_jobs=1).fit(X, THREE)
     found = totals(model, X)
     np.testing.assert_allclose(found["gain"], model.booster_.feature_importance("gain"), rtol=1e-5)
     np.testing.assert_array_equal(found["frequency"], model.booster_.feature_importance("split"))
