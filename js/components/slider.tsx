@@ -14,7 +14,7 @@ interface Props {
   value: Cell;
   /** A stop too, marked by a ghost once the value has left it. */
   original?: Cell;
-  /** Counts in equal bins over the track. */
+  /** Counts in equal bins, the first and last centred on the ends of the track. */
   histogram?: readonly number[];
   /** At each step of a drag. */
   onInput?: (cell: Cell) => void;
@@ -106,7 +106,11 @@ export function Slider({ label, stops, value, original, histogram, onInput, onCo
       onKeyDown={step}
     >
       {histogram && (
-        <svg viewBox={`0 0 ${histogram.length} 1`} preserveAspectRatio="none" aria-hidden="true">
+        <svg
+          viewBox={`0.5 0 ${histogram.length - 1} 1`}
+          preserveAspectRatio="none"
+          aria-hidden="true"
+        >
           <path d={bars} />
         </svg>
       )}

@@ -3,10 +3,9 @@
 from contextlib import closing
 
 import pytest
-from playwright.sync_api import sync_playwright
-
 from browser.hosts import Server
 from browser.pages import Lab, Voila, launch
+from playwright.sync_api import sync_playwright
 
 
 @pytest.fixture(scope="package")

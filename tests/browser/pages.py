@@ -137,7 +137,3 @@ class Lab(Tab):
         """A Python expression's value, by way of JSON."""
         dump = f"__import__('json').dumps({expression}, default=lambda array: array.tolist())"
         return json.loads(self.run(f"print({dump})"))
-
-    @property
-    def kernel_is_busy(self):
-        return self.page.evaluate(f"() => {KERNEL}.status === 'busy'")

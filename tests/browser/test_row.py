@@ -1,8 +1,5 @@
 import numpy as np
 import pytest
-from playwright.sync_api import expect
-
-import whyglass as wg
 from browser import scenes
 from browser.gestures import (
     drag,
@@ -13,6 +10,9 @@ from browser.gestures import (
     slider_value,
     type_value,
 )
+from playwright.sync_api import expect
+
+import whyglass as wg
 
 START = "import whyglass as wg, ipywidgets; from browser import scenes\n"
 LOANS = START + "w = wg.explore(*scenes.loans()); w"
@@ -202,10 +202,11 @@ def test_names_and_levels_stay_text(lab):
 
 def test_charts_follow_the_theme(lab, tmp_path):
     view = lab.show(LOANS)
-    light = picture(view)
-    lab.set_theme("dark")
-    lab.settle()
-    assert picture(view) != light
-    expect(view).to_have_css("background-color", "rgb(17, 17, 17)")
+    corner = "canvas => canvas.getContext('2d').getImageData(1, 1, 1, 1).data[0]"
+    for theme, paper in {"dark": 17, "light": 255}.items():
+        lab.set_theme(theme)
+        lab.settle()
+        expect(view).to_have_css("background-color", f"rgb({paper}, {paper}, {paper})")
+        assert view.locator(".wg-effect canvas").evaluate(corner) == paper
     lab.screenshots(tmp_path, "row")
-    assert picture(view) == light
+    assert len({path.read_bytes() for path in tmp_path.glob("row-*.png")}) == 2

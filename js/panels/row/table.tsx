@@ -120,12 +120,14 @@ export function Table() {
               ? `${count(first + 1)}–${count(first + rows.length)} of ${count(total)}`
               : "No row matches")}
         </span>
-        <Button label="Previous page" disabled={page === 0} onClick={() => turn(-1)}>
-          ‹
-        </Button>
-        <Button label="Next page" disabled={first + size >= total} onClick={() => turn(1)}>
-          ›
-        </Button>
+        <span class="wg-field">
+          <Button label="Previous page" disabled={page === 0} onClick={() => turn(-1)}>
+            ‹
+          </Button>
+          <Button label="Next page" disabled={first + size >= total} onClick={() => turn(1)}>
+            ›
+          </Button>
+        </span>
       </div>
       <Notice error>{error}</Notice>
       <div class="wg-scroll" data-dimmed={stale}>

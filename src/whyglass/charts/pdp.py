@@ -54,28 +54,29 @@ def spec(axis: str = "number", kind: str = "value", height: int = 280) -> Chart:
         },
         "axis": None if levels else _column_axis(axis),
     }
-    height_scale = {"domain": _limits("low", "high"), "nice": False, "zero": False}
+    value_scale = {"domain": _limits("low", "high"), "nice": False, "zero": False}
+    value_axis = output_axis(across, domain=False, ticks=False, labelPadding=6)
 
     def layer(name: str, field: str = "y", **more: Any) -> alt.Chart:
-        value = {"field": field, "type": "quantitative", "scale": height_scale}
-        if name == "average" and field == "y" and "tooltip" in more:
-            value["axis"] = output_axis(across, domain=False, ticks=False, labelPadding=6)
-        return alt.Chart(alt.NamedData(name)).encode(**{along: place, across: value}, **more)
+        value = {"field": field, "type": "quantitative", "scale": value_scale, "axis": value_axis}
+
+        more |= {along: place, across: value}
+        return alt.Chart(alt.NamedData(name)).encode(**more)
 
     reading = f"kind == 'probability' ? {percent_text('datum.y')} : {number_text('datum.y')}"
     tooltip = [alt.Tooltip("label:N", title="value"), alt.Tooltip("reading:N", title="average")]
     points = layer("average", tooltip=tooltip).transform_calculate(reading=reading)
-    band = layer("average", "low").encode(**{f"{across}2": "high:Q"})  # type: ignore[arg-type]
+    band = layer("average", "low", **{f"{across}2": "high:Q"})
     frame = alt.Chart(alt.NamedData("frame"))
-    below = {"x": alt.ExprRef("width / 2"), "y": alt.ExprRef("height + 30")}
-    above = {"x": 0, "y": -12, "align": "left"}
+    below: dict[str, Any] = {"x": alt.ExprRef("width / 2"), "y": alt.ExprRef("height + 30")}
+    above: dict[str, Any] = {"x": 0, "y": -12, "align": "left"}
     titles = {"output": below, "column": above} if levels else {"column": below, "output": above}
     if levels:
         names = alt.Chart(alt.NamedData("average")).mark_text(x=-8, align="right", limit=150)
         marks = [
             band.mark_rule(color=MUTED, opacity=0.18, strokeWidth=11),
             layer("individual").mark_circle(color=MUTED, opacity=0.3, size=10, aria=False),
-            names.encode(y=place, text="label:N"),  # type: ignore[arg-type]
+            names.encode(y=place, text="label:N"),
             layer("held").mark_point(color=INK, shape="diamond", size=50, opacity=1, clip=True),
             points.mark_circle(color=INK, size=60, opacity=1),
             layer("own").mark_circle(color=ACCENT, size=44, opacity=1),
@@ -84,11 +85,11 @@ def spec(axis: str = "number", kind: str = "value", height: int = 280) -> Chart:
         rug = alt.Chart(alt.NamedData("rug")).mark_rule(
             y=alt.ExprRef("height - 6"), y2=alt.ExprRef("height"), color=MUTED, opacity=0.35
         )
-        thin = {"color": MUTED, "opacity": 0.28, "strokeWidth": 0.7, "aria": False}
+        thin: dict[str, Any] = {"color": MUTED, "opacity": 0.28, "strokeWidth": 0.7, "aria": False}
         marks = [
             band.mark_area(color=MUTED, opacity=0.12),
-            layer("individual", detail="line:N").mark_line(**thin),  # type: ignore[arg-type]
-            rug.encode(x=place),  # type: ignore[arg-type]
+            layer("individual", detail="line:N").mark_line(**thin),
+            rug.encode(x=place),
             layer("average").mark_line(color=INK, strokeWidth=2),
             layer("held").mark_line(color=INK, strokeWidth=1.5, strokeDash=[4, 3], clip=True),
             layer("own").mark_line(color=ACCENT, strokeWidth=2.5),
@@ -96,7 +97,7 @@ def spec(axis: str = "number", kind: str = "value", height: int = 280) -> Chart:
         ]
     layers = alt.layer(
         *(
-            frame.mark_text(color=MUTED, limit=alt.ExprRef("width"), **at).encode(text=f"{name}:N")  # type: ignore[arg-type]
+            frame.mark_text(color=MUTED, limit=alt.ExprRef("width"), **at).encode(text=f"{name}:N")
             for name, at in titles.items()
         ),
         *marks,

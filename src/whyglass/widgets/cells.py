@@ -65,10 +65,11 @@ def typed(column: Column, text: str) -> Any:
 
 
 def cells(column: Column, values: Sequence[Any]) -> list[dict[str, Any]]:
-    if column.kind == "level":
-        places = np.full(len(values), np.nan)
+    values = [plain(value) for value in values]
+    if column.kind == "date":
+        places = column.to_numbers(values)
     else:
-        places = column.to_numbers(pd.Series([plain(value) for value in values]))
+        places = np.array([None] * len(values) if column.kind == "level" else values, np.float64)
     return [
         {"key": key_of(column, value), "text": label(value), "x": x if np.isfinite(x) else None}
         for value, x in zip(values, places.tolist(), strict=True)
@@ -81,7 +82,12 @@ def control(column: Column) -> dict[str, Any]:
     if column.kind == "level":
         return {"kind": "level", "stops": stops, "more": len(column.counts) > len(stops)}
     low, high = stops[0]["x"], stops[-1]["x"]
-    counts, _ = np.histogram(column.numbers, min(BINS, len(stops)), (low, high))
+    # The first and last bins are centred on the track's ends, and few whole numbers on bins.
+    span = high - low
+    whole = column.kind == "integer" and 0 < span <= 2 * BINS
+    steps = int(span * max(1, BINS // span)) if whole else BINS
+    half = span / steps / 2
+    counts, _ = np.histogram(column.numbers, steps + 1, (low - half, high + half))
     return {"kind": column.kind, "stops": stops, "histogram": counts.tolist()}
 
 

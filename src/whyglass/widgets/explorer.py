@@ -97,8 +97,11 @@ class Explorer(View):
         opening = {"scale": context.scale, "target": self._opening_target(), **traits}
         super().__init__("explorer", _info(context), **opening)
         scenario = self.scenario
-        self._requests.prepare("background", lambda: specification(charts.force.spec()))
-        self._requests.prepare("interactive", lambda: scenario.context.background)
+        # The kernels and Altair load while the browser is loading the bundle.
+        self._requests.prepare(
+            lambda: values.is_fast(context, scenario.output) and self.explain(scenario)
+        )
+        self._requests.prepare(lambda: specification(charts.force.spec()))
 
     @property
     def scenario(self) -> Scenario:

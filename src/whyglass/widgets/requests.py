@@ -41,6 +41,7 @@ class Requests:
     ) -> None:
         self._view, self._find, self._send = view, find, send
         self._lanes = {name: Lane(name) for name in ("interactive", "background")}
+        self._ahead = Lane("ahead")
         self._open: dict[str, object] = {}
         self._closed = False
 
@@ -59,8 +60,8 @@ class Requests:
         except Exception as error:
             self._send({"id": request, "done": True, "error": error_text(error)}, [])
 
-    def prepare(self, lane: str, work: Callable[[], object]) -> None:
-        """Do work ahead of need. If it fails, the request that needs it will report why."""
+    def prepare(self, work: Callable[[], object]) -> None:
+        """Do work ahead of need, in neither lane. If it fails, a later request reports why."""
 
         def job() -> Job:
             try:
@@ -70,7 +71,7 @@ class Requests:
                 _log.debug("Work ahead of need failed", exc_info=True)
             yield
 
-        self._lanes[lane].add(job())
+        self._ahead.add(job())
 
     def close(self) -> None:
         """Stop every job at its next step."""

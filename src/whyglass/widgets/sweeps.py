@@ -94,7 +94,7 @@ class Sweep:
 
     def _apart(self, compute: Compute, keys: list[str]) -> Iterator[Part]:
         # Missing goes alone: many models refuse it, and it would widen the others' dtype.
-        for group in ([key for key in keys if key], [key for key in keys if not key]):
+        for group in ([key for key in keys if key], [""] * keys.count("")):
             if group:
                 yield from self._isolated(compute, group)
 

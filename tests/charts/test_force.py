@@ -1,0 +1,32 @@
+import numpy as np
+from charts.examples import contributions, marks
+from oracles.drawing import words
+from scipy.special import logit
+
+from whyglass.charts import force
+from whyglass.charts.style import LOWERS, RAISES
+from whyglass.models.head import LOGIT
+
+
+def test_pushes_meet_at_the_output_with_the_strongest_nearest():
+    bars = sorted(marks(force.chart(contributions([1, -2, 3, -4])), "rect"), key=lambda b: b["x"])
+    widths = np.array([bar["width"] for bar in bars])
+    np.testing.assert_allclose(widths / widths[0], [1, 3, 4, 2])
+    np.testing.assert_allclose(np.diff([bar["x"] for bar in bars]), widths[:-1])
+    assert [bar["fill"] for bar in bars] == [RAISES, RAISES, LOWERS, LOWERS]
+
+
+def test_log_odds_are_named_and_ticked_at_their_probabilities():
+    chart = force.chart(contributions([3, -1], link=LOGIT, kind="probability"))
+    assert "88.1% (log-odds 2.00)" in words(chart)
+    raising = marks(chart, "rect")[0]
+    ticks = marks(chart, "text", "axis-label")
+    assert len(ticks) >= 4
+    odds = logit([float(tick["text"].rstrip("%")) / 100 for tick in ticks])
+    places = raising["x"] + (odds + 1) / 3 * raising["width"]
+    np.testing.assert_allclose([tick["x"] for tick in ticks], places, atol=1)
+
+
+def test_names_stay_text_and_estimates_show_their_errors():
+    chart = force.chart(contributions([1, -1], 0.25, labels=["</script><b> = 1", "a.b = it's"]))
+    assert {"</script><b> = 1", "a.b = it's", "+1.00 ± 0.25"} <= set(words(chart))
