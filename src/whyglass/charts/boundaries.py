@@ -189,9 +189,7 @@ def _panel(k: int, width: int, first: bool) -> Any:
         .transform_filter(own)
         .mark_text(x=0, y=-26, align="left", fontSize=12, fontWeight="bold", limit=width)
         .encode(text="title:N"),
-        data("x_ticks")
-        .mark_rule(color=MUTED, y=HEIGHT, y2=_below("datum.line - 0.6"))
-        .encode(x=across),
+        data("x_ticks").mark_rule(color=MUTED, y=HEIGHT, y2=HEIGHT + 3).encode(x=across),
         data("x_ticks")
         .mark_text(color=MUTED, y=_below("datum.line"), limit=alt.ExprRef(f"datum.room * {width}"))
         .encode(x=across, text="label:N", tooltip="label:N"),

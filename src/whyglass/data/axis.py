@@ -48,7 +48,7 @@ def cut(column: Column, cells: int, own: Any = None) -> Axis:
         levels = column.grid(MOST_LEVELS)
         if own is not None and own not in levels:
             levels.append(own)
-        return Axis(column, tuple(levels), np.arange(len(levels) + 1) - 0.5, True)
+        return Axis(column, tuple(levels), np.arange(-0.5, len(levels), dtype=np.float64), True)
     stops = column.to_numbers(column.stops(own))
     stops = stops[np.isfinite(stops)]
     low, high = stops[0], stops[-1]
@@ -66,10 +66,10 @@ def cut(column: Column, cells: int, own: Any = None) -> Axis:
             centres = np.unique(np.clip(np.round(centres / step) * step, low, high))
     halves = np.diff(centres) / 2 if len(centres) > 1 else np.array([(step or 1) / 2])
     inner = (centres[1:] + centres[:-1]) / 2
-    edges = np.concatenate([centres[:1] - halves[0], inner, centres[-1:] + halves[-1]])
-    return Axis(
-        column, tuple(map(column.from_number, centres.tolist())), edges.astype(np.float64), discrete
+    edges = np.asarray(
+        np.concatenate([centres[:1] - halves[0], inner, centres[-1:] + halves[-1]]), np.float64
     )
+    return Axis(column, tuple(map(column.from_number, centres.tolist())), edges, discrete)
 
 
 def _step(column: Column, stops: Floats) -> int:
