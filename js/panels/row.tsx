@@ -35,7 +35,7 @@ function RowView() {
   const [most, setMost] = useState(FEW_LINES);
   const [waterfall, setWaterfall] = useState(false);
 
-  const { row, settled, error } = useExplanation(answers, committed, touched);
+  const { row, settled, error } = useExplanation(answers, committed, feature, touched);
   const changed = (column: number, cell: Cell) =>
     cell.key === row?.cells[column].key ? undefined : cell;
   const scenario = drag
@@ -81,7 +81,8 @@ function RowView() {
 
   const aim = drag?.column ?? near ?? feature;
   const wanted = [...new Set([aim ?? [], feature ?? [], visible].flat())];
-  const controls = useControls(wanted);
+  // Where they are few, all are fetched, so that another row's strongest are already at hand.
+  const controls = useControls(columns.length <= MANY_LINES && explained ? order : wanted);
   const sweeps = useSweeps(
     answers,
     committed,

@@ -32,13 +32,16 @@ export interface Part {
   own?: Float64Array;
   held?: Float64Array;
   error?: string;
+  predicted?: boolean;
   whole?: boolean;
 }
 
 /** Answers by the key of one column's value, with every other column fixed. */
 export class Sweep {
   readonly answers = new Map<string, Answer>();
-  /** Whether every stop has been answered, if only with a prediction. */
+  /** Whether every stop has its prediction. */
+  predicted = false;
+  /** Whether the kernel has sent all that it sends unasked: for a fast model, SHAP values too. */
   whole = false;
   version = 0;
 
@@ -63,6 +66,7 @@ export class Sweep {
       });
     });
     this.whole ||= Boolean(part.whole);
+    this.predicted ||= this.whole || Boolean(part.predicted);
     this.version++;
   }
 }

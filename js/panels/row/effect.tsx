@@ -58,10 +58,10 @@ export function Effect(props: Props) {
 
   const swept = useMemo(
     () =>
-      plot && control && original && sweep?.whole
+      plot && control && original && sweep?.predicted
         ? ownCurve(plot, control, original, sweep)
         : undefined,
-    [plot, control, original, sweep, sweep?.whole],
+    [plot, control, original, sweep, sweep?.predicted],
   );
   const overGrid = (ys?: Float64Array) =>
     plot && ys && plot.grid.map((stop, k) => ({ x: placeOf(plot, stop) as number, y: ys[k] }));

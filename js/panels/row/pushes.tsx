@@ -30,7 +30,8 @@ interface Props {
 export function Pushes({ chart, explained, frame, still, dimmed }: Props) {
   const { columns, scales, kind } = useInfo();
   const { selectColumn } = useActions();
-  const { value: spec, error } = useRequest<Spec>(`row.${chart}`, {});
+  // Asked for no sooner than needed: it may wait for Altair to load, and the table must not.
+  const { value: spec, error } = useRequest<Spec>(`row.${chart}`, explained ? {} : null);
   const data = useMemo(() => {
     if (!explained || !frame) return undefined;
     const { scenario, row, shap, prediction, was } = explained;

@@ -19,21 +19,31 @@ export interface Row {
 export const cellOf = (scenario: Scenario, row: Row, column: number): Cell =>
   scenario.edits.find((edit) => edit.column === column) ?? row.cells[column];
 
-/** The row as it is in the data, once known; the scenario's own answer goes to `answers`. */
-export function useExplanation(answers: Answers, scenario: Scenario, touched?: number) {
+/**
+ * The row as it is in the data, once known. The scenario's own answer goes to `answers`, and so
+ * does its curve over the plotted column, so that one round trip makes the whole view current.
+ */
+export function useExplanation(
+  answers: Answers,
+  scenario: Scenario,
+  plotted: number | null,
+  touched?: number,
+) {
   const slot = useMemo<{ row?: Row }>(() => ({}), [scenario.row, scenario.target]);
   const stop = slot.row && touched !== undefined ? stopOf(scenario, slot.row, touched) : undefined;
   const known = slot.row && answers.find(scenario, stop)?.shap;
-  const { busy, error } = useStream<Part & { row?: Row }>(
-    "row.explain",
-    known ? null : scenario,
-    (part) => {
-      if (part.row) slot.row = { ...slot.row, ...part.row, cells: (slot.row ?? part.row).cells };
-      answers.sweep(scenario, POINT).add({ ...part, keys: [""] });
-    },
+  const asked = useMemo<{ params: object | null }>(
+    () => ({ params: null }),
+    [scenarioKey(scenario)],
   );
+  if (!known) asked.params ??= { ...scenario, plotted };
+  const { busy, error } = useStream<Part & { row?: Row }>("row.explain", asked.params, (part) => {
+    if (part.row) slot.row = { ...slot.row, ...part.row, cells: (slot.row ?? part.row).cells };
+    if (part.keys) answers.sweep(scenario, part.column).add(part);
+    else answers.sweep(scenario, POINT).add({ ...part, keys: [""] });
+  });
   useBusy(busy);
-  return { row: slot.row, settled: !busy, error };
+  return { row: slot.row, settled: Boolean(known) || !busy, error };
 }
 
 export const stopOf = (scenario: Scenario, row: Row, column: number) => ({

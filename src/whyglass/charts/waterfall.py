@@ -18,8 +18,8 @@ _HEAD = 20
 
 
 @cache
-def spec(scale: str = "prediction", kind: str = "value", steps: int = MOST) -> Chart:
-    """The waterfall of an output of this scale and kind, with room for so many steps."""
+def spec(scale: str = "prediction", kind: str = "value", columns: int = MOST) -> Chart:
+    """The waterfall of an output of this scale and kind, with room for so many columns."""
     parts = (
         shared.folded(MOST)
         .transform_window(reach="sum(value)", sort=[alt.SortField("rank")])
@@ -64,7 +64,7 @@ def spec(scale: str = "prediction", kind: str = "value", steps: int = MOST) -> C
         transform=parts.transform,
     )
     summary = alt.Chart(alt.NamedData("summary"))
-    foot = _HEAD + steps * _STEP
+    foot = _HEAD + min(columns, MOST) * _STEP
     layers = alt.layer(
         shared.extent(output_axis("x", gridOpacity=0.6), padding=12),
         summary.mark_rule(y=_HEAD - 6, y2=_HEAD + 4, color=MUTED).encode(x="base:Q"),
@@ -86,5 +86,4 @@ def spec(scale: str = "prediction", kind: str = "value", steps: int = MOST) -> C
 
 def chart(row: shared.Contributions) -> Chart:
     """The waterfall of one row."""
-    steps = min(len(row.labels), MOST)
-    return shared.titled(spec(row.output.scale, row.output.kind, steps), row)
+    return shared.titled(spec(row.output.scale, row.output.kind, len(row.labels)), row)

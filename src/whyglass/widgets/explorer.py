@@ -11,7 +11,6 @@ import anywidget
 import numpy as np
 import traitlets
 
-from whyglass import charts
 from whyglass.data.names import unknown
 from whyglass.methods.context import Context
 from whyglass.methods.shapley import values
@@ -22,7 +21,7 @@ from whyglass.widgets.base import BadValue, View, shared
 from whyglass.widgets.cells import cells
 from whyglass.widgets.params import Param
 from whyglass.widgets.scenario import SCALES, Scenario, read_column, read_edits
-from whyglass.widgets.wire import specification
+from whyglass.widgets.specs import stored_spec
 
 PANELS = tuple(module.name for module in pkgutil.iter_modules(panels.__path__))
 
@@ -97,11 +96,11 @@ class Explorer(View):
         opening = {"scale": context.scale, "target": self._opening_target(), **traits}
         super().__init__("explorer", _info(context), **opening)
         scenario = self.scenario
-        # The kernels and Altair load while the browser is loading the bundle.
+        # The kernels and the first chart load while the browser is loading the bundle.
         self._requests.prepare(
             lambda: values.is_fast(context, scenario.output) and self.explain(scenario)
         )
-        self._requests.prepare(lambda: specification(charts.force.spec()))
+        self._requests.prepare(lambda: stored_spec("force"))
 
     @property
     def scenario(self) -> Scenario:

@@ -8,16 +8,13 @@ import numpy as np
 import pandas as pd
 
 _LONGEST_ERROR = 600
-# Specifications are cached by their chart modules, so each is converted once.
-_SPECS: dict[int, tuple[Any, dict[str, Any]]] = {}
-_MOST_SPECS = 256
 
 
 def encode(value: Any, buffers: list[bytes]) -> Any:
     """JSON for ``value``, whose numeric arrays are appended to ``buffers``.
 
-    A numeric array arrives flat, as a typed array; a frame as records; an Altair chart as its
-    specification. NaN and infinities arrive as null, except in a typed array.
+    A numeric array arrives flat, as a typed array; a frame as records. NaN and infinities arrive
+    as null, except in a typed array.
     """
     if isinstance(value, np.generic):
         value = value.item()
@@ -35,18 +32,7 @@ def encode(value: Any, buffers: list[bytes]) -> Any:
         return {"$buffer": len(buffers) - 1, "dtype": dtype}
     if isinstance(value, list | tuple | np.ndarray):
         return [encode(item, buffers) for item in value]
-    return specification(value)
-
-
-def specification(chart: Any) -> dict[str, Any]:
-    """An Altair specification as JSON."""
-    found = _SPECS.get(id(chart))
-    if found is None:
-        if len(_SPECS) >= _MOST_SPECS:
-            _SPECS.clear()
-        # The chart is kept so that its id cannot pass to another.
-        found = _SPECS[id(chart)] = chart, chart.to_dict(validate=False)
-    return found[1]
+    raise TypeError(f"A reply cannot hold a {type(value).__name__}.")
 
 
 def error_text(error: BaseException) -> str:

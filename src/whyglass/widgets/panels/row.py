@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from whyglass import charts
+from whyglass.charts import pdp_data
 from whyglass.data.column import MOST_STOPS
 from whyglass.methods.context import Context
 from whyglass.methods.effects.curves import curves
@@ -15,6 +15,7 @@ from whyglass.widgets.explorer import Explorer
 from whyglass.widgets.params import Param
 from whyglass.widgets.requests import background, interactive
 from whyglass.widgets.scenario import Scenario, read_column, read_output
+from whyglass.widgets.specs import stored_spec
 from whyglass.widgets.sweeps import Part, Sweep, shap_part
 from whyglass.widgets.wire import error_text
 
@@ -25,7 +26,7 @@ LEVELS = 12
 
 @interactive
 def explain(view: Explorer, params: Param) -> Iterator[Part]:
-    """The row's own values and its prediction, then its SHAP values, which can take longer."""
+    """The row's values and prediction; its SHAP values; its curve over the ``plotted`` column."""
     scenario = Scenario.read(view.context, params)
     context, output, original = view.context, scenario.output, scenario.original
     own = [
@@ -50,6 +51,10 @@ def explain(view: Explorer, params: Param) -> Iterator[Part]:
         yield shap_part(view.explain(scenario))
     except Exception as error:
         yield {"row": row, "error": error_text(error)}
+    if params["plotted"].given:
+        plotted = read_column(context, params["plotted"])
+        yield from Sweep(scenario, plotted).predictions()
+        yield {"column": plotted, "keys": [], "predicted": True}
 
 
 @interactive
@@ -115,27 +120,27 @@ def effects(view: Explorer, params: Param) -> Iterator[Part]:
         except Exception as error:
             yield {"column": position, "error": error_text(error)}
             continue
-        data = dict(charts.pdp.datasets(column, grid, individual, output))
+        data = pdp_data.datasets(column, grid, individual, output)
         data["individual"] = data["individual"].astype({"line": np.uint8})
         yield {
             "column": position,
-            "spec": charts.pdp.spec(column.kind, output.kind),
+            "spec": stored_spec("pdp", column.kind, output.kind),
             "data": data,
             "grid": cells.cells(column, grid),
             "rows": len(individual),
-            "lines": min(len(individual), charts.pdp.LINES),
+            "lines": min(len(individual), pdp_data.LINES),
             "levels": len(column.counts) + column.has_missing if column.kind == "level" else None,
         }
 
 
 @background
 def force(view: Explorer, params: Param) -> Any:
-    return charts.force.spec()
+    return stored_spec("force")
 
 
 @background
 def waterfall(view: Explorer, params: Param) -> Any:
-    return charts.waterfall.spec(steps=min(view.context.table.width, charts.waterfall.MOST))
+    return stored_spec("waterfall", "prediction", "value", view.context.table.width)
 
 
 @background
@@ -174,6 +179,6 @@ def _grid(context: Context, position: int) -> list[Any]:
     def choose() -> list[Any]:
         column = context.column(position)
         grid = column.grid(GRID_POINTS)
-        return [grid[k] for k in charts.pdp.shown(column, grid, LEVELS)]
+        return [grid[k] for k in pdp_data.shown(column, grid, LEVELS)]
 
     return context.cached(("plotted grid", position), choose)
