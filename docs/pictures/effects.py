@@ -9,8 +9,6 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 
 import whyglass as wg
 from whyglass.charts.display import picture
-from whyglass.methods.cohorts import compare_cohort
-from whyglass.methods.context import Context
 
 X = load_penguins().dropna(subset="body_mass_g")
 y = X.pop("body_mass_g")
@@ -24,9 +22,7 @@ charts = {
     "dependence": values.dependence("flipper_length_mm"),
     "surface": ex.pdp(("flipper_length_mm", "bill_depth_mm")).chart(),
     "ale": ex.ale("bill_depth_mm").chart(ex.pdp("bill_depth_mm")),
-    "cohort": compare_cohort(
-        Context(model, X, y), {"column": "island", "levels": ["Biscoe"]}
-    ).chart(),
+    "cohort": ex.cohort({"column": "island", "levels": ["Biscoe"]}).chart(),
 }
 for name, chart in charts.items():
     image = Image.open(BytesIO(picture(chart))).convert("RGB")

@@ -17,6 +17,7 @@ from whyglass.results.shap import ShapValues
 if TYPE_CHECKING:
     from whyglass.results.ale import AccumulatedEffects
     from whyglass.results.boundaries import Boundaries
+    from whyglass.results.cohorts import CohortComparison
     from whyglass.results.counterfactuals import Counterfactuals
     from whyglass.results.elimination import Elimination
     from whyglass.results.importance import PermutationImportance, TreeImportance
@@ -174,6 +175,15 @@ class Explainer:
 
         return eliminate_features(self._context, scoring, cv, step, target)
 
+    def cohort(self, cohort: Any, *, target: Hashable | None = None) -> CohortComparison:
+        """Some rows against the rest: size, score, and the columns that set their outputs apart.
+
+        ``cohort`` is a boolean mask over ``X``, a filter, or a list of filters that all hold.
+        """
+        from whyglass.methods.cohorts import compare_cohort
+
+        return compare_cohort(self._context, cohort, target)
+
     def rank1d(self, measure: str = "shapiro", *, target: Hashable | None = None) -> ColumnRanking:
         """A score for each column: ``"shapiro"``, ``"variance"`` or ``"mutual_information"``."""
         from whyglass.methods.importance.rankings import rank1d
@@ -231,6 +241,26 @@ class Explainer:
 
         context = self._context
         return counterfactuals(context, context.row(row), to, fixed, directions or {}, n, target)
+
+    def summary(self, row: Any, *, target: Hashable | None = None) -> str:
+        """A row's prediction and its main reasons, in two plain sentences."""
+        from whyglass.methods.summary import summarise
+
+        context = self._context
+        return summarise(values.explain(context, context.row(row), context.output(target)), 0)
+
+    def oddities(self, row: Any) -> list[str]:
+        """The ways in which a row has left the data, a sentence for each."""
+        from whyglass.methods.realism import oddities
+
+        return [oddity.text for oddity in oddities(self._context, self._context.row(row))]
+
+    def nearest_rows(self, row: Any, n: int = 3) -> pd.DataFrame:
+        """The ``n`` rows of ``X`` that are most like a row, nearest first."""
+        from whyglass.methods.realism import nearest_rows
+
+        context = self._context
+        return context.table.take(nearest_rows(context, context.row(row), n)).to_frame()
 
     def boundaries(
         self,

@@ -5,10 +5,11 @@ numbers do not need it.
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 
 def __getattr__(name: str) -> Any:
-    if name.startswith("_"):
+    if find_spec(f"{__name__}.{name}") is None:
         raise AttributeError(name)
     return import_module(f"{__name__}.{name}")

@@ -11,6 +11,7 @@ from whyglass.arrays import Floats
 from whyglass.charts.captions import figure, portion, row_labels, titles, x_title, zero_rule
 from whyglass.charts.display import Chart, Datasets, attach
 from whyglass.charts.style import ACCENT, INK, LOWERS, RAISES, WIDTH, styled
+from whyglass.data.arguments import require_count
 
 MOST_BARS = 20
 RANK = alt.Y("rank:O", axis=None, scale=alt.Scale(paddingInner=0.3, paddingOuter=0.15))
@@ -84,8 +85,7 @@ def records(labels: Sequence[str], values: Floats, spread: Floats, signed: bool)
 
 def at_least_one(most: int) -> int:
     """``most``, checked."""
-    if not isinstance(most, int | np.integer) or most < 1:
-        raise ValueError(f"most must be a positive whole number, not {most!r}.")
+    require_count("most", most)
     return most
 
 

@@ -19,7 +19,8 @@ _PIXEL_RATIO = 2
 def attach(spec: Chart, datasets: Datasets, title: str, subtitle: str | list[str]) -> Chart:
     """A styled specification as a chart of these data sets."""
     chart = spec.copy(deep=False)
-    object.__setattr__(chart, "__class__", _offline(type(spec)))
+    kind: type = type(spec)
+    object.__setattr__(chart, "__class__", _offline(kind))
     chart["title"] = alt.Title(title, subtitle=subtitle, offset=12)
     chart["datasets"] = {name: records(frame) for name, frame in datasets.items()}
     return chart

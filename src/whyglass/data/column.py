@@ -93,7 +93,7 @@ class Column:
             return pd.Series(values).to_numpy(np.float64, na_value=np.nan)
         dates = pd.to_datetime(pd.Series(values)).dt.tz_localize(None)
         elapsed = (dates - pd.Timestamp(0)) / pd.Timedelta(milliseconds=1)
-        return elapsed.to_numpy(np.float64, na_value=np.nan)
+        return np.asarray(elapsed.to_numpy(np.float64, na_value=np.nan), np.float64)
 
     def from_number(self, number: float) -> Any:
         """The value at a place on the axis."""

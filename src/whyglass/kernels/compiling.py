@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-import numba
+import numba.extending
+import numpy as np
 from llvmlite import ir
-from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -13,6 +13,11 @@ LANES = 4
 
 # No `parallel`: widgets call kernels from several threads. No full `fastmath`: NaN means missing.
 _OPTIONS: dict[str, Any] = {"fastmath": {"contract"}, "error_model": "numpy"}
+
+
+intrinsic: Callable[[Any], Callable[..., Any]] = numba.extending.intrinsic
+# Widens an integer, so that the step which receives it compiles only once.
+widen: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 
 def kernel(function: Function) -> Function:
@@ -28,18 +33,20 @@ def step(function: Function) -> Function:
 
 
 @intrinsic
-def _count_bits(_: Any, word: Any) -> Any:
+def count_bits(_: Any, word: Any) -> Any:
     return numba.int64(numba.uint64), lambda _, builder, __, args: builder.ctpop(args[0])
 
 
 @intrinsic
-def _lowest_bit(_: Any, word: Any) -> Any:
+def lowest_bit(_: Any, word: Any) -> Any:
     never_zero = ir.Constant(ir.IntType(1), 1)
     return numba.int64(numba.uint64), lambda _, builder, __, args: builder.cttz(args[0], never_zero)
 
 
 @intrinsic
-def _add_lanes(_: Any, target: Any, at: Any, source: Any, start: Any) -> Any:
+def add_lanes(_: Any, target: Any, at: Any, source: Any, start: Any) -> Any:
+    """Add LANES float64 values between contiguous arrays, at flat positions, unchecked."""
+
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         vector = ir.VectorType(ir.DoubleType(), LANES).as_pointer()
 
@@ -51,9 +58,3 @@ def _add_lanes(_: Any, target: Any, at: Any, source: Any, start: Any) -> Any:
         builder.store(total, address(0), align=8)
 
     return numba.void(target, numba.int64, source, numba.int64), emit
-
-
-count_bits: Callable[[Any], int] = _count_bits
-lowest_bit: Callable[[Any], int] = _lowest_bit
-# Adds LANES float64 values between contiguous arrays, at flat positions, with no bounds check.
-add_lanes: Callable[[Any, int, Any, int], None] = _add_lanes

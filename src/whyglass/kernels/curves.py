@@ -7,7 +7,7 @@ owns its feature, so the walk forks at the grids' splits alone.
 import numpy as np
 
 from whyglass.arrays import Floats, Ints
-from whyglass.kernels.compiling import kernel, step
+from whyglass.kernels.compiling import kernel, step, widen
 from whyglass.kernels.splits import partition
 from whyglass.trees.format import Forest
 
@@ -67,7 +67,7 @@ def _turns(points: Ints, start: int, stop: int, present: Ints, out: Ints) -> int
     low, high = stop, start
     for point in points:
         present[point] = True
-        low, high = min(low, np.int64(point)), max(high, np.int64(point))
+        low, high = min(low, widen(point)), max(high, widen(point))
     count, inside = 0, False
     for place in range(low, min(high + 2, stop)):
         out[count] = place - start

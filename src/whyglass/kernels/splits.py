@@ -1,9 +1,11 @@
 """Which way rows go at a node of a forest."""
 
+from typing import Any
+
 import numpy as np
 
 from whyglass.arrays import Floats, Ints, Words
-from whyglass.kernels.compiling import kernel, step
+from whyglass.kernels.compiling import kernel, step, widen
 from whyglass.trees.format import Forest
 
 ONE = np.uint64(1)
@@ -42,7 +44,7 @@ def mark_failures(
 @step
 def partition(forest: Forest, node: int, values: Floats, order: Ints, start: int, stop: int) -> int:
     """Move the rows of ``order[start:stop]`` that go left to its front; return where they end."""
-    end = np.uint64(start)
+    end: Any = np.uint64(start)
     numeric = forest.level_count[node] == 0
     threshold, missing_left = forest.threshold[node], forest.missing_left[node]
     for k in range(np.uint64(start), np.uint64(stop)):
@@ -53,7 +55,7 @@ def partition(forest: Forest, node: int, values: Floats, order: Ints, start: int
         end += np.uint64(
             below(x, threshold, missing_left) if numeric else goes_left(forest, node, x)
         )
-    return np.int64(end)  # type: ignore[return-value]
+    return widen(end)
 
 
 @kernel

@@ -8,7 +8,7 @@ failures above them and the splits among them. A row then costs one lookup for e
 import numpy as np
 
 from whyglass.arrays import Floats, Ints
-from whyglass.kernels.compiling import LANES, add_lanes, count_bits, kernel, step
+from whyglass.kernels.compiling import LANES, add_lanes, count_bits, kernel, step, widen
 from whyglass.kernels.edges import Edges, cell
 from whyglass.kernels.splits import mark_failures
 from whyglass.trees.format import Forest
@@ -51,7 +51,7 @@ def add_from_tables(
         if edge.width > widest:
             e += edge.end
             continue
-        depth, node, left, slot = edge.depth, edge.node, edge.left, np.int64(edge.slot)
+        depth, node, left, slot = edge.depth, edge.node, edge.left, widen(edge.slot)
         values = rows[forest.feature[node]]
         path[depth] = e
         before, after = background_failures[depth - 1], background_failures[depth]
@@ -70,11 +70,11 @@ def add_from_tables(
             splits = edge.end // 2
             if edge.width + splits <= (widest if splits <= 1 else key_bits):
                 block_end, keys = e + edge.end, 1 << (edge.width + splits)
-                key_row, next_bit, used = depth, np.int64(edge.width), 0
+                key_row, next_bit, used = depth, widen(edge.width), 0
                 for key in range(keys):
                     key_failures[depth, key] = key & ((1 << edge.width) - 1)
         if edge.end == 1 and edge.value != 0:
-            width = np.int64(edge.width)
+            width = widen(edge.width)
             for d in range(1, depth + 1):
                 above = edges[path[d]]
                 players[above.slot], shares[above.slot] = above.player, above.share
@@ -172,7 +172,7 @@ def _add_to_table(
             for at in range(LANES * len(failures)):
                 entries[at] = 0.0
         for key in range(len(failures)):
-            passing = everyone - np.int64(failures[key])
+            passing = everyone - widen(failures[key])
             entries[np.uint64(LANES * key + lane)] += solved[np.uint64(passing * stride + c)]
     return used
 
@@ -180,4 +180,4 @@ def _add_to_table(
 @step
 def _look_up(entries: Floats, keys: Ints, out: Floats) -> None:
     for r in range(len(keys)):
-        add_lanes(out, LANES * r, entries, LANES * np.int64(keys[r]))
+        add_lanes(out, LANES * r, entries, LANES * widen(keys[r]))

@@ -8,7 +8,7 @@ stops that are in them.
 import numpy as np
 
 from whyglass.arrays import Floats, Ints, Words
-from whyglass.kernels.compiling import kernel, lowest_bit, step
+from whyglass.kernels.compiling import kernel, lowest_bit, step, widen
 from whyglass.kernels.edges import Edges, cell
 from whyglass.kernels.leaves import solve_by_background, solve_by_cover
 from whyglass.kernels.splits import ONE, goes_left
@@ -96,7 +96,7 @@ def add_by_walking(
                 if edge.end > 1 or not any_alive or edge.value == 0:
                     continue
 
-                width, moving = np.int64(edge.width), swept_depth[depth]
+                width, moving = widen(edge.width), swept_depth[depth]
                 for slot in range(width):
                     last = np.uint64(latest[slot])
                     own = edges[np.uint64(path[last])]

@@ -7,6 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 import numpy as np
 
 from whyglass.arrays import Bools, Floats
+from whyglass.data.arguments import require_count
 from whyglass.data.names import unknown
 from whyglass.methods.lime.subsets import Subsets
 from whyglass.methods.lime.surrogate import require_samples
@@ -48,8 +49,7 @@ class PartsGame(ABC, Generic[R]):
     default_samples: int
 
     def __init__(self, model: BatchModel, parts: Parts, players: Bools, batch_size: int) -> None:
-        if not isinstance(batch_size, int | np.integer) or batch_size < 1:
-            raise ValueError(f"batch_size must be a positive whole number, not {batch_size!r}.")
+        require_count("batch_size", batch_size)
         self._model, self._parts, self._batch_size = model, parts, batch_size
         self._players = np.flatnonzero(players)
         self.predictions = self.predict()

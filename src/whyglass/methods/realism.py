@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from whyglass.arrays import Bools, Floats, Ints, Words
+from whyglass.data.arguments import require_count
 from whyglass.data.column import Column, plain, value_text
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
@@ -59,8 +60,7 @@ def nearest_rows(context: Context, row: Table, count: int = 5) -> Ints:
     Distance is a sum over columns: the gap between standings, or 1 where levels differ or just
     one of the two is missing. Equal distances go by position.
     """
-    if count < 1:
-        raise ValueError(f"count must be at least 1, not {count!r}.")
+    require_count("n", count)
     pairs = [(profile, plain(row.series(j)[0])) for j, profile in enumerate(_profiles(context))]
     rough = np.zeros(len(context.table), np.int32)
     for profile, cell in pairs:

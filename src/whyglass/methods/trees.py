@@ -61,6 +61,6 @@ def trees_of(context: Context) -> Trees | None:
 def _read(context: Context) -> Trees | str | None:
     try:
         ensemble = trees.read(context.model.final)
-        return ensemble and Trees(context, ensemble)
+        return None if ensemble is None else Trees(context, ensemble)
     except (UnreadableTrees, Untraceable) as refusal:
         return str(refusal)

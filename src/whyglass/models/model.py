@@ -54,7 +54,7 @@ class Model:
             error.add_note("The model raised this on the first rows of X. Pass X as it takes it.")
             raise
         predictions = as_outputs(answer, len(probe))
-        names = head.outputs or getattr(answer, "columns", range(predictions.shape[1]))
+        names: Any = head.outputs or getattr(answer, "columns", range(predictions.shape[1]))
         self.outputs: tuple[Hashable, ...] = tuple(names)
         if len(self.outputs) != predictions.shape[1]:
             raise ValueError(

@@ -15,8 +15,7 @@ from whyglass.data.axis import Axis
 from whyglass.data.names import listing, unknown
 from whyglass.data.table import Table
 from whyglass.models.members import Ballots
-from whyglass.models.output import Output
-from whyglass.results.base import Result
+from whyglass.results.explained import OutputResult
 
 if TYPE_CHECKING:
     from whyglass.charts.display import Chart
@@ -43,7 +42,7 @@ class Points:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Boundaries(Result):
+class Boundaries(OutputResult):
     """The class that each model picks at each cell of a grid over two columns.
 
     Attributes
@@ -60,7 +59,6 @@ class Boundaries(Result):
         The weight of each member, if the model is a voting classifier.
     """
 
-    explained: Output
     names: tuple[str, ...]
     classes: tuple[Hashable, ...]
     x: Axis
@@ -71,11 +69,6 @@ class Boundaries(Result):
     typical: bool
     weights: tuple[float, ...] | None
     ballots: Ballots | None
-
-    @property
-    def target(self) -> Hashable:
-        """The explainer's class. Regions show every class, whichever it is."""
-        return self.explained.label
 
     def reweighted(self, weights: Sequence[float] | Mapping[str, float]) -> Boundaries:
         """The regions of a voting classifier with other weights. No model is called.

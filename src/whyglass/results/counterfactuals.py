@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -12,15 +11,14 @@ from whyglass import charts
 from whyglass.arrays import Floats
 from whyglass.data.column import plain
 from whyglass.data.table import Table
-from whyglass.models.output import Output
-from whyglass.results.base import Result
+from whyglass.results.explained import OutputResult
 
 if TYPE_CHECKING:
     from whyglass.charts.display import Chart
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Counterfactuals(Result):
+class Counterfactuals(OutputResult):
     """Changed copies of one row, each of which the model gives the wanted prediction.
 
     Attributes
@@ -35,7 +33,6 @@ class Counterfactuals(Result):
         The model's prediction for the row, and for each answer.
     """
 
-    explained: Output
     goal: str
     bounds: tuple[float, float] | None
     already: bool
@@ -50,11 +47,6 @@ class Counterfactuals(Result):
 
     def __repr__(self) -> str:
         return f"{self.message}\n{self.changes()!r}" if self.edits else self.message
-
-    @property
-    def target(self) -> Hashable:
-        """The class or output whose predictions are given."""
-        return self.explained.label
 
     @property
     def message(self) -> str:

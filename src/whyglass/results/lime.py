@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -11,8 +10,7 @@ import pandas as pd
 from whyglass import charts
 from whyglass.arrays import Floats, Ints
 from whyglass.data.table import Table
-from whyglass.models.output import Output
-from whyglass.results.base import Result
+from whyglass.results.explained import OutputResult
 
 if TYPE_CHECKING:
     from whyglass.charts.display import Chart
@@ -31,7 +29,7 @@ def poor_fit(fidelity: float) -> str | None:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class LimeWeights(Result):
+class LimeWeights(OutputResult):
     """How much each condition that a row meets raises or lowers the prediction near that row.
 
     Attributes
@@ -52,7 +50,6 @@ class LimeWeights(Result):
         What the samples are worth once the kernel has weighted them.
     """
 
-    explained: Output
     row: Table
     columns: Ints
     conditions: tuple[str, ...]
@@ -64,11 +61,6 @@ class LimeWeights(Result):
     kernel_width: float
     samples: int
     effective_samples: float
-
-    @property
-    def target(self) -> Hashable:
-        """The class or output that is explained."""
-        return self.explained.label
 
     @property
     def labels(self) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Literal, Self
 from whyglass import charts
 from whyglass.arrays import Floats
 from whyglass.models.output import Output, find_output
-from whyglass.results.base import Result
+from whyglass.results.explained import OutputResult
 from whyglass.results.lime import poor_fit
 
 Method = Literal["lime", "shap"]
@@ -19,7 +19,7 @@ def choose(outputs: Sequence[Output], target: Hashable | None) -> Output:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class PartWeights(Result):
+class PartWeights(OutputResult):
     """How much each part of an input raises or lowers the prediction.
 
     It holds the weights for every class, all from one set of model calls; see `for_target`.
@@ -36,7 +36,6 @@ class PartWeights(Result):
         Whether those were all that there are, so that there is no sampling error.
     """
 
-    explained: Output
     outputs: tuple[Output, ...]
     predictions: Floats
     method: Method
@@ -46,11 +45,6 @@ class PartWeights(Result):
     all_fidelities: Floats | None
     samples: int
     exact: bool
-
-    @property
-    def target(self) -> Hashable:
-        """The class or output that is explained."""
-        return self.explained.label
 
     @property
     def prediction(self) -> float:

@@ -122,5 +122,5 @@ def test_what_cannot_be_refitted_says_so():
     ]:
         with pytest.raises((TypeError, ValueError), match=message):
             wg.Explainer(model, X, y).eliminate_features()
-    with pytest.raises(ValueError, match="1 or more"):
+    with pytest.raises(ValueError, match="step must be a positive whole number"):
         wg.Explainer(ridge, X, VALUE).eliminate_features(step=0.5)

@@ -244,7 +244,7 @@ def test_a_cohort_comes_in_steps_and_can_be_dropped():
         (VALUE, {"scoring": ["r2"]}, "once for each scorer"),
         (VALUE, {"scoring": accuracy_score}, "make_scorer"),
         (VALUE, {"scoring": "neg_log_loss"}, "needs predict_proba"),
-        (VALUE, {"n_repeats": 0}, "at least 1"),
+        (VALUE, {"n_repeats": 0}, "must be a positive whole number"),
         (VALUE, {"groups": {"g": ["z"]}}, "no column 'z'"),
         (VALUE, {"groups": {"g": []}}, "is empty"),
     ],

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from whyglass.data.arguments import require_count
 from whyglass.data.column import plain
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
@@ -25,8 +26,7 @@ def counterfactuals(
     target: Hashable | None,
 ) -> Counterfactuals:
     """At most ``n`` changed copies of ``row`` that reach ``to``, the fewest changes first."""
-    if not isinstance(n, int | np.integer) or n < 1:
-        raise ValueError(f"n must be a positive whole number of answers, not {n!r}.")
+    require_count("n", n)
     goal = read_goal(context, to, target)
     moves = allowed_moves(context, row, fixed, directions)
     trials = Trials(context.model, row, moves, goal)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from whyglass.arrays import Floats, Ints
+from whyglass.data.arguments import require_count
 from whyglass.data.column import GRID_POINTS, Column, plain
 from whyglass.data.sampling import sample_rows
 from whyglass.methods.context import Context
@@ -38,8 +39,7 @@ def ale(
     rows: Ints | None = None,
 ) -> AccumulatedEffects:
     """A column's effect, centred on zero over ``rows``: positions in X, by default all."""
-    if isinstance(bins, bool) or not isinstance(bins, int | np.integer) or bins < 1:
-        raise ValueError(f"bins must be a positive whole number, not {bins!r}.")
+    require_count("bins", bins)
     output = context.output(target, "prediction")
     j = context.table.position(column)
     own, rows = context.column(j), chosen_rows(context, rows)

@@ -33,7 +33,7 @@ def tree_curves(
     # A feature depends on one column only, so any row can carry the grid's values.
     points = [trees.encode(rows.take([0]).vary({j: grid})) for j, grid in grids.items()]
     points = [*points, points[0][:1]][:2]
-    owner = sum(part * (trees.owners == j) for part, j in enumerate(grids, 1))
+    owner = np.select([trees.owners == j for j in grids], [1, 2][: len(grids)])
     margins = np.empty((len(needed), len(rows), *shape))
 
     def trace(encoded: Floats, out: Floats) -> None:

@@ -9,6 +9,7 @@ from scipy import sparse
 from sklearn.model_selection import check_cv
 
 from whyglass.arrays import Floats, Ints
+from whyglass.data.arguments import require_count
 from whyglass.data.sampling import sample_rows
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
@@ -111,8 +112,7 @@ def elimination_steps(
 
 
 def _counts(width: int, step: int) -> Ints:
-    if not isinstance(step, int | np.integer) or step < 1:
-        raise ValueError(f"step is how many columns to drop at a time: 1 or more, not {step!r}.")
+    require_count("step", step)
     return np.union1d([1], np.arange(width, 0, -step))
 
 

@@ -1,6 +1,5 @@
 """Permutation importance."""
 
-import operator
 from collections import deque
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from whyglass.arrays import Floats, Ints
+from whyglass.data.arguments import require_count
 from whyglass.methods.context import Context
 from whyglass.methods.importance.scoring import Scoring
 from whyglass.methods.importance.shuffling import PlainScores, Shuffles, draw_orders
@@ -42,8 +42,7 @@ def permutation_steps(
     rows: Ints | None = None,
 ) -> Iterator[PermutationImportance]:
     """`permutation_importance` after each column or group, with NaN for those still to come."""
-    if operator.index(n_repeats) < 1:
-        raise ValueError(f"n_repeats must be at least 1, not {n_repeats}.")
+    require_count("n_repeats", n_repeats)
     table = context.table if rows is None else context.table.take(rows)
     if len(table) < 2:
         raise ValueError("Permutation importance needs at least two rows to shuffle.")

@@ -8,6 +8,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from whyglass.arrays import Bools, Floats
+from whyglass.data.arguments import require_count
 
 # Outputs that differ by less than this share of their size differ by rounding alone.
 ROUNDING = 1e-12
@@ -36,10 +37,9 @@ def nearness(squared_distances: Floats, width: float) -> Floats:
         return np.exp((squared_distances.min() - squared_distances) / width / width / 2)
 
 
-def require_samples(samples: object, fewest: int, what: str) -> None:
+def require_samples(samples: int, fewest: int, what: str) -> None:
     """Refuse a number of samples that cannot determine the weights of ``what``."""
-    if not isinstance(samples, int | np.integer) or samples < 1:
-        raise ValueError(f"samples must be a positive whole number, not {samples!r}.")
+    require_count("samples", samples)
     if samples < fewest:
         raise ValueError(
             f"{samples} samples are too few to weigh {what}. Pass samples={fewest} at the least."

@@ -129,7 +129,7 @@ class ForestGame:
         return self._over_trees(solve, len(rows)).T
 
     def _by_walking(self, rows: Floats, swept: int, wider_than: int, pairs: bool) -> Floats:
-        rows = np.require(rows, requirements="CW")
+        rows = np.require(rows, requirements=["C", "W"])
         every_stop = _first_bits(len(rows) if swept >= 0 else 0)
         weights, rules = order_weights(self._widest), quadrature_rules(self._widest)
         shape = (len(rows) + (swept >= 0), self.cells(pairs))

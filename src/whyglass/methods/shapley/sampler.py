@@ -37,7 +37,8 @@ class Plan:
         coalitions where there are at most 65,536, and otherwise between 10,000 and 40,000.
     seed
         Plans with one seed share their random orders, so estimates for similar inputs move
-        together rather than jitter.
+        together rather than jitter. With one reference, a larger budget begins with the walks of
+        a smaller one.
 
     Attributes
     ----------

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from whyglass.data.arguments import require_count
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
 from whyglass.methods.shapley import agnostic, linear, tree
@@ -60,8 +61,8 @@ def _solve(
     budget: int | None,
     fast: Callable[[Route], Attribution],
 ) -> ShapValues:
-    if budget is not None and not (isinstance(budget, int | np.integer) and budget > 0):
-        raise ValueError(f"budget must be a positive whole number of rows, not {budget!r}.")
+    if budget is not None:
+        require_count("budget", budget)
     found, reason = None, None
     try:
         route = _fast_route(context, output)
