@@ -170,7 +170,7 @@ def test_a_model_that_raises_keeps_the_edits_and_its_other_stops(lab):
     b = slider_value(view, "b")
     steps = drag(slider(view, "a"), [1.0, 0.3, 1.0])
     next(steps)
-    expect(view.get_by_role("alert").first).to_contain_text("a is out of bounds")
+    expect(view.get_by_role("alert")).to_contain_text("a is out of bounds")
     next(steps)
     lab.settle()
     assert prediction(view) == pytest.approx(slider_value(view, "a") * b)
@@ -183,7 +183,7 @@ def test_a_model_that_raises_keeps_the_edits_and_its_other_stops(lab):
     type_value(view, "a", "12")
     lab.settle()
     assert prediction(view) == pytest.approx(12 * b)
-    assert view.locator(".wg-stage [role=alert]").count() == 0
+    assert view.get_by_role("alert").count() == 0
 
 
 def test_names_and_levels_stay_text(lab):

@@ -60,6 +60,16 @@ def test_a_slow_model_gives_predictions_first_then_shap_from_the_handle_outwards
     assert set(map(int, explained)) == set(predicted) - {31}
 
 
+def test_the_chart_leaves_out_only_the_values_on_which_the_model_raises():
+    model, X = fussy()
+    [plot] = Visitor(wg.explore(model, X, background=X[:9])).ask(
+        "row.effects", columns=[0], target=0
+    )
+    average = plot["data"]["average"]
+    assert average["x"].tolist() == list(range(10, 50))
+    np.testing.assert_allclose(average["y"], average["x"] * X["b"][:9].mean())
+
+
 def test_crossed_curves_are_the_models_own():
     model, X, y = loans()
     visitor = Visitor(wg.explore(model, X, y))

@@ -69,7 +69,7 @@ export function ColumnLine(props: Props) {
       onFocusIn={onNear}
     >
       <button type="button" class="wg-name" title={name} aria-pressed={plotted} onClick={onPlot}>
-        {name}
+        {name.split(/(?<=_)/).flatMap((word, k) => [word, <wbr key={k} />])}
       </button>
       {control ? (
         <ColumnControl {...{ control, original, missing, onInput, onCommit }} value={cell} />

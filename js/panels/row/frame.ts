@@ -11,27 +11,30 @@ export interface Frame {
   weights: number[];
 }
 
-const NEVER_FOLDED = 9;
+/** How many columns the force bar and the waterfall show before they fold the rest into one. */
+const APART = { force: 13, waterfall: 9 };
 
 /** The frame of one explanation, widened for the sweep of the column that is in hand. */
 export function frameOf(shap: Shap, column?: number, sweep?: Sweep): Frame {
   const weights = Array.from(shap.values, Math.abs);
-  let [low, high, largest] = [shap.base, shap.base, 0];
-  const swept = [...(sweep?.answers.values() ?? [])].flatMap((answer) => answer.shap ?? []);
-  for (const { values, output } of [shap, ...swept]) {
-    let [left, right] = [output, output];
-    for (const value of values) {
-      if (value > 0) left -= value;
-      else right -= value;
-      largest = Math.max(largest, Math.abs(value));
-    }
-    [low, high] = [Math.min(low, left), Math.max(high, right)];
-  }
   // The column in hand is never folded in with the others.
-  const least = weights.toSorted((a, b) => b - a)[NEVER_FOLDED - 1];
+  const least = weights.toSorted((a, b) => b - a)[APART.waterfall - 1];
   if (column !== undefined && weights[column] <= least) weights[column] = least * 1.001 + 1e-30;
+
+  const apart = strongestFirst(weights).slice(0, APART.force);
+  const swept = [...(sweep?.answers.values() ?? [])].flatMap((answer) => answer.shap ?? []);
+  let [low, high, largest] = [shap.base, shap.base, 0];
+  for (const { values, base, output } of [shap, ...swept]) {
+    const steps = apart.map((column) => values[column]);
+    const rest = output - base - sum(steps);
+    low = Math.min(low, base + sum([...steps, rest].filter((step) => step < 0)));
+    high = Math.max(high, base + sum([...steps, rest].filter((step) => step > 0)));
+    largest = Math.max(largest, ...steps.map(Math.abs));
+  }
   return { extent: [{ x: low }, { x: high }], largest, weights };
 }
+
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
 /** Column positions, strongest first. */
 export const strongestFirst = (values: ArrayLike<number>) =>

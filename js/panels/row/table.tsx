@@ -104,12 +104,14 @@ export function Table() {
   return (
     <div class="wg-table">
       <div class="wg-caption">
-        <Segmented<number | string>
-          label="Rows to list"
-          value={by === "worst" || by === "borderline" ? by : "position"}
-          options={views}
-          onChange={(by) => change({ by, descending: false })}
-        />
+        {views.length > 1 && (
+          <Segmented<number | string>
+            label="Rows to list"
+            value={by === "worst" || by === "borderline" ? by : "position"}
+            options={views}
+            onChange={(by) => change({ by, descending: false })}
+          />
+        )}
         <Search label="Search rows" value={query.search} onInput={(search) => change({ search })} />
         <span class="wg-range">
           {rows.length > 0 &&

@@ -176,9 +176,20 @@ def _columns(context: Context, params: Param) -> list[int]:
 
 
 def _grid(context: Context, position: int) -> list[Any]:
+    """The plotted values of a column, less any on which the model raises."""
+
+    def accepted(grid: list[Any]) -> bool:
+        try:
+            context.model.predict(context.background.take([0]).vary({position: grid}))
+        except Exception:
+            return False
+        return True
+
     def choose() -> list[Any]:
         column = context.column(position)
         grid = column.grid(GRID_POINTS)
-        return [grid[k] for k in pdp_data.shown(column, grid, LEVELS)]
+        grid = [grid[k] for k in pdp_data.shown(column, grid, LEVELS)]
+        # If it takes none, the whole grid is tried again, and the model's own error is shown.
+        return grid if accepted(grid) else [value for value in grid if accepted([value])] or grid
 
     return context.cached(("plotted grid", position), choose)
