@@ -8,6 +8,7 @@ from widgets.visitor import Visitor
 import whyglass as wg
 from whyglass.data.column import Column, plain
 from whyglass.widgets import cells
+from whyglass.widgets.panels.row import GRID_POINTS
 
 
 def scenario(row=0, target=0, edits=()):
@@ -66,7 +67,8 @@ def test_the_chart_leaves_out_only_the_values_on_which_the_model_raises():
         "row.effects", columns=[0], target=0
     )
     average = plot["data"]["average"]
-    assert average["x"].tolist() == list(range(10, 50))
+    grid = Column("a", X["a"]).grid(GRID_POINTS)
+    assert average["x"].tolist() == [a for a in grid if a <= 90] != grid
     np.testing.assert_allclose(average["y"], average["x"] * X["b"][:9].mean())
 
 
