@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/uv pip install --quiet --python $(VENV)
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(VENV)
 
 .PHONY: demo test lint test-python bench install
 

@@ -6,6 +6,7 @@ Run ``npm run build`` first, then ``python benchmarks/widget.py``.
 import argparse
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -27,6 +28,7 @@ import harness
 X, y = harness.simulated({rows})
 model = harness.boosted(X, y)
 """
+FRAME = 1 / 60
 CALL = "import whyglass as wg\nw = wg.explore(model, X, y)\nw"
 
 # A task queued from an animation frame runs just after that frame is painted.
@@ -90,8 +92,8 @@ def time_opening(lab: Lab, what: str) -> None:
     )
     lab.start(CALL)
     times = lab.page.evaluate("async () => (await Promise.all(stages)).map(at => at - start)")
-    for stage, time in zip(STAGES, times, strict=True):
-        report(f"Call to {stage}, {what}", time)
+    for stage, elapsed in zip(STAGES, times, strict=True):
+        report(f"Call to {stage}, {what}", elapsed)
 
 
 def time_drag(lab: Lab, what: str, count: int) -> None:
@@ -99,7 +101,9 @@ def time_drag(lab: Lab, what: str, count: int) -> None:
     slider.hover()
     lab.page.wait_for_timeout(1500)  # A drag is timed once what it needs has been fetched ahead.
     lab.page.evaluate("() => { steps.length = 0 }")
-    list(drag(slider, 0.5 + 0.35 * np.sin(np.arange(1, count + 1) / 5)))
+    rng = np.random.default_rng(0)
+    for _ in drag(slider, 0.5 + 0.35 * np.sin(np.arange(1, count + 1) / 5)):
+        time.sleep(rng.uniform(0, FRAME))  # A hand does not move in step with the frames.
     lab.settle()
     report(f"Drag step, input to paint, chart {what}", lab.page.evaluate("() => steps"))
 

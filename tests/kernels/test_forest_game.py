@@ -77,3 +77,13 @@ def test_the_number_of_threads_changes_no_bit(monkeypatch, background_rows):
     np.testing.assert_array_equal(*results)
     base = predict(forest, game._background.T).mean() if background_rows else game.mean_by_cover
     np.testing.assert_allclose(base + results[0].sum(axis=1), predict(forest, rows), atol=1e-10)
+
+
+def test_leaves_of_up_to_and_over_16_players_give_the_same_alone_and_in_a_batch():
+    rng = np.random.default_rng(3)
+    forest = random_forest(rng, 60, trees=30, depth=20, leaf_chance=0.42)
+    game = ForestGame(forest, np.arange(60), random_rows(rng, 200, 60))
+    assert game._widest > 16
+    rows = random_rows(rng, 100, 60)
+    alone = np.vstack([game.values(row[None]) for row in rows])
+    np.testing.assert_allclose(game.values(rows), alone, atol=1e-12)

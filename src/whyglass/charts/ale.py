@@ -20,7 +20,7 @@ from whyglass.charts.captions import (
     zero_rule,
 )
 from whyglass.charts.display import Chart, Datasets, attach
-from whyglass.charts.pdp import LEVELS, RUG
+from whyglass.charts.pdp_data import LEVELS, RUG
 from whyglass.charts.scales import sign_colour
 from whyglass.charts.style import ACCENT, INK, MUTED, PAPER, WIDTH, styled
 from whyglass.data.column import Column, value_text

@@ -25,9 +25,7 @@ import altair as alt
 
 from whyglass.arrays import Floats
 from whyglass.charts.display import Chart, attach
-from whyglass.charts.pdp_data import LEVELS as LEVELS
 from whyglass.charts.pdp_data import LINES, datasets, shown
-from whyglass.charts.pdp_data import RUG as RUG
 from whyglass.charts.scales import number_text, output_axis, percent_text, unit_parameters
 from whyglass.charts.style import ACCENT, INK, MUTED, PAPER, WIDTH, styled
 from whyglass.data.column import Column

@@ -114,3 +114,9 @@ def cell(first: int, second: int, pairs: bool) -> int:
         return first
     high = max(first, second)
     return high * (high + 1) // 2 + min(first, second)
+
+
+@step
+def adds_nothing(edge: Any, wider_than: int) -> bool:
+    """Whether the edge leads to a leaf of zero, or only to leaves that are solved elsewhere."""
+    return edge.widest <= wider_than or (edge.end == 1 and edge.value == 0)

@@ -11,7 +11,7 @@ import numpy as np
 
 from whyglass.arrays import Floats, Ints
 from whyglass.kernels.compiling import kernel, step
-from whyglass.kernels.edges import Edges, cell
+from whyglass.kernels.edges import Edges, adds_nothing, cell
 from whyglass.kernels.splits import mark_failures
 from whyglass.trees.format import Forest
 
@@ -72,7 +72,7 @@ def add_by_quadrature(
             continue
 
         edge = edges[e]
-        if edge.widest <= wider_than:
+        if adds_nothing(edge, wider_than):
             e += edge.end
             continue
         top, earlier = edge.depth, edge.previous

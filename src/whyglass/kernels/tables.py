@@ -85,7 +85,7 @@ def add_from_tables(
         e += 1
         if e == block_end:
             for k in range(used):
-                _look_up(table[k], row_failures[key_row], out[groups[k]])
+                look_up(table[k], row_failures[key_row], out[groups[k]])
 
 
 @step
@@ -152,7 +152,7 @@ def _solve_leaf(
         for block in range(1 << (width - slot - 1)):
             for k in range(span // LANES):
                 at = 2 * span * block + LANES * k
-                add_lanes(out, at + span, out, at)
+                add_lanes(out, at + span, out, at, 1.0)
     return count
 
 
@@ -178,6 +178,7 @@ def _add_to_table(
 
 
 @step
-def _look_up(entries: Floats, keys: Ints, out: Floats) -> None:
+def look_up(entries: Floats, keys: Ints, out: Floats) -> None:
+    """Add to each row's lanes the entry for its key."""
     for r in range(len(keys)):
-        add_lanes(out, LANES * r, entries, LANES * widen(keys[r]))
+        add_lanes(out, LANES * r, entries, LANES * widen(keys[r]), 1.0)

@@ -9,7 +9,7 @@ import numpy as np
 
 from whyglass.arrays import Floats, Ints, Words
 from whyglass.kernels.compiling import kernel, lowest_bit, step, widen
-from whyglass.kernels.edges import Edges, cell
+from whyglass.kernels.edges import Edges, adds_nothing, cell
 from whyglass.kernels.leaves import solve_by_background, solve_by_cover
 from whyglass.kernels.splits import ONE, goes_left
 from whyglass.trees.format import Forest
@@ -65,7 +65,7 @@ def add_by_walking(
             e, top = start, 0
             while e < stop:
                 edge = edges[e]
-                if edge.widest <= wider_than:
+                if adds_nothing(edge, wider_than):
                     e += edge.end
                     continue
                 depth, earlier, node = np.uint64(edge.depth), np.uint64(edge.previous), edge.node
@@ -93,7 +93,7 @@ def add_by_walking(
                     alive[depth, w] = alive[above, w] & ~(failing & ruled_out)
                     any_alive |= alive[depth, w]
                 e += 1 if any_alive else edge.end
-                if edge.end > 1 or not any_alive or edge.value == 0:
+                if edge.end > 1 or not any_alive:
                     continue
 
                 width, moving = widen(edge.width), swept_depth[depth]

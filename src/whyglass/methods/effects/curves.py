@@ -10,7 +10,6 @@ import numpy as np
 from whyglass.arrays import Floats
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
-from whyglass.methods.effects.tree_curves import tree_curves
 from whyglass.methods.running import progress
 from whyglass.methods.shapley.route import Unsuited
 from whyglass.methods.trees import trees_of
@@ -27,6 +26,8 @@ def curves(context: Context, rows: Table, grids: Grids, outputs: Sequence[int]) 
     if len(rows) * prod(shape) > FEW_POINTS:
         with suppress(Unsuited):
             if trees := trees_of(context):
+                from whyglass.methods.effects.tree_curves import tree_curves  # loads numba
+
                 return tree_curves(context, trees, rows, grids, outputs)
     size = max(1, rows.batch_size // prod(shape))
     batches = progress(rows.batches(size), -(-len(rows) // size), "Curves")

@@ -11,8 +11,9 @@ from itertools import pairwise
 import numpy as np
 
 from whyglass.arrays import Floats, Ints, Words
-from whyglass.kernels.compiling import LANES
+from whyglass.kernels.compiling import LANES, aligned_zeros
 from whyglass.kernels.edges import EDGE, Edges, list_edges
+from whyglass.kernels.patterns import PATTERN_BITS, add_by_patterns
 from whyglass.kernels.quadrature import add_by_quadrature
 from whyglass.kernels.splits import find_left_rows
 from whyglass.kernels.tables import MOST_BITS, add_from_tables
@@ -23,7 +24,7 @@ from whyglass.trees.format import Forest
 
 MOST_PARTS = 8
 PART_WORK = 50_000  # edges times rows: less is not worth a thread
-QUADRATURE_ROWS = 256
+QUADRATURE_ROWS = 512
 WALK_BACKGROUND = 512  # the walk keeps a bit for each node and background row
 FEW_ROWS = 8
 
@@ -72,13 +73,21 @@ class ForestGame:
 
     def values(self, rows: Floats, pairs: bool = False) -> Floats:
         """Rows by cells, for encoded rows."""
-        tabled = min(self._widest, self._table_width(len(rows)))
-        values = self._from_tables(rows, tabled, pairs) if tabled else 0
-        if tabled == self._widest:
-            return values + np.zeros((len(rows), self.cells(pairs)))
-        if self._count or (len(rows) < FEW_ROWS and not pairs):
-            return values + self._by_walking(rows, -1, tabled, pairs)
-        return values + self._by_quadrature(rows, tabled, pairs)
+        values = np.zeros((len(rows), self.cells(pairs)))
+        # Each kernel in turn takes the leaves that are wider than those already solved.
+        solved = min(self._widest, self._table_width(len(rows)))
+        if solved:
+            values += self._from_tables(rows, solved, pairs)
+        few = len(rows) < FEW_ROWS
+        if solved < self._widest and self._count and not (few or pairs):
+            values += self._by_patterns(rows, solved)
+            solved = PATTERN_BITS
+        if solved < self._widest:
+            if self._count or (few and not pairs):
+                values += self._by_walking(rows, -1, solved, pairs)
+            else:
+                values += self._by_quadrature(rows, solved, pairs)
+        return values
 
     def sweep(self, stops: Floats, column: int) -> Floats:
         """Stops by players, for encoded rows that differ in one of the user's columns."""
@@ -93,22 +102,37 @@ class ForestGame:
         """The most players at which solving every case of a leaf beats solving each row."""
         if self._count:
             pairs = rows * self._count // 256
-            return min(MOST_BITS, 5 + pairs.bit_length() // 2) if pairs >= 4 else 0
-        return min(MOST_BITS, rows.bit_length() - 2) if rows >= 128 else 0
+            return min(MOST_BITS, (7 + pairs.bit_length()) // 2) if pairs >= FEW_ROWS else 0
+        return min(MOST_BITS, rows.bit_length() - 3) if rows >= 128 else 0
 
     def _from_tables(self, rows: Floats, widest: int, pairs: bool) -> Floats:
-        by_feature, cells = np.ascontiguousarray(rows.T), self.cells(pairs)
         key_bits = min(MOST_BITS, len(rows).bit_length() - 5)
         # Keys may have more bits than any leaf has players, if no leaf is left to another kernel.
         widest = max(widest, key_bits) if widest == self._widest else widest
-        weights = order_weights(MOST_BITS)
+        return self._in_groups(add_from_tables, rows, pairs, widest, min(key_bits, widest), pairs)
+
+    def _by_patterns(self, rows: Floats, wider_than: int) -> Floats:
+        return self._in_groups(add_by_patterns, rows, False, wider_than)
+
+    def _in_groups(
+        self, add: Callable[..., None], rows: Floats, pairs: bool, *options: int
+    ) -> Floats:
+        """Run a kernel that writes its cells in groups of lanes."""
+        by_feature, cells = np.ascontiguousarray(rows.T), self.cells(pairs)
+        weights = order_weights(PATTERN_BITS)
 
         def solve(edges: Edges) -> Floats:
-            out = np.zeros((-(-cells // LANES), len(rows), LANES))
-            add_from_tables(
-                self._forest, edges, self._deepest, by_feature, self._background,
-                widest, min(key_bits, widest), pairs, weights, out,
-            )  # fmt: skip
+            out = aligned_zeros(-(-cells // LANES), len(rows), LANES)
+            add(
+                self._forest,
+                edges,
+                self._deepest,
+                by_feature,
+                self._background,
+                *options,
+                weights,
+                out,
+            )
             return out
 
         grouped = self._over_trees(solve, len(rows) + self._count)

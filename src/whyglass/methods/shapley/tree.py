@@ -6,7 +6,6 @@ from whyglass.arrays import Floats, Ints
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
 from whyglass.methods.running import blocks, progress
-from whyglass.methods.shapley.forest_game import ForestGame
 from whyglass.methods.shapley.route import Attribution, verified
 from whyglass.methods.trees import Trees, trees_of
 from whyglass.models.output import Output
@@ -26,6 +25,9 @@ def route(context: Context, output: Output) -> "TreeRoute | None":
 
 class TreeRoute:
     def __init__(self, context: Context, trees: Trees, output: Output) -> None:
+        # Not at the top: a widget shows its prediction and table while numba is loading.
+        from whyglass.methods.shapley.forest_game import ForestGame
+
         self._model, self._trees, self._output = context.model, trees, output
         forest = trees.forest(output.index)
         self._nodes = len(forest.left)
