@@ -9,6 +9,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 
 
 def options(description: str | None) -> argparse.Namespace:
@@ -55,6 +58,14 @@ def boosted(X: Any, y: Any) -> Any:
     from xgboost import XGBClassifier
 
     return XGBClassifier(n_estimators=300, max_depth=6, learning_rate=0.1).fit(X, y)
+
+
+def one_hot(X: pd.DataFrame, y: Any) -> Pipeline:
+    """The reference model behind a one-hot encoder."""
+    text = make_column_selector(dtype_exclude="number")
+    encoder = OneHotEncoder(sparse_output=False, handle_unknown="ignore")
+    encode = make_column_transformer((encoder, text), remainder="passthrough")
+    return make_pipeline(encode, boosted(encode.fit_transform(X), y))
 
 
 def seconds(work: Callable[[], object], repeats: int = 5, patience: float = 2.0) -> float:

@@ -19,12 +19,9 @@ import shap
 import shapiq
 import xgboost
 from catboost import CatBoostClassifier, Pool
-from harness import boosted, coded, options, report, seconds, simulated, with_text
+from harness import boosted, coded, one_hot, options, report, seconds, simulated, with_text
 from lightgbm import LGBMClassifier
-from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder
 from woodelf import WoodelfExplainer
 
 import whyglass as wg
@@ -114,14 +111,9 @@ def clicks(case: str, model: Any, X: pd.DataFrame) -> None:
         )
 
 
-def one_hot(X: pd.DataFrame, y: pd.Series) -> None:
-    text = make_column_selector(dtype_exclude="number")
-    encode = make_column_transformer(
-        (OneHotEncoder(sparse_output=False), text), remainder="passthrough"
-    )
-    encoded = encode.fit_transform(X)
-    model = boosted(encoded, y)
-    pipeline = make_pipeline(encode, model)
+def behind_pipeline(X: pd.DataFrame, y: pd.Series) -> None:
+    pipeline = one_hot(X, y)
+    model, encoded = pipeline[-1], pipeline[0].transform(X)
     for background in ("tree_path", None):
         whole = seconds(lambda b=background: wg.Explainer(pipeline, X, background=b).shap())
         bare = seconds(lambda b=background: wg.Explainer(model, encoded, background=b).shap())
@@ -155,7 +147,7 @@ def main() -> None:
         "XGBoost interactions": lambda case: compare(case, boosted(X, y), X, X[:tenth], pairs=True),
         "XGBoost clicks": lambda case: clicks(case, boosted(X, y), X),
         "Forest clicks": lambda case: clicks(case, forest(), mixed),
-        "Pipeline": lambda _: one_hot(text, label),
+        "Pipeline": lambda _: behind_pipeline(text, label),
     }
     for case, run in cases.items():
         if chosen.only in case:

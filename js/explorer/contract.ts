@@ -6,6 +6,12 @@ export interface Edit extends Cell {
   column: number;
 }
 
+export interface Pin {
+  name: string;
+  row: number;
+  edits: Edit[];
+}
+
 /** Columns, rows and outputs are all named by position. */
 export interface Traits {
   row: number;
@@ -16,6 +22,7 @@ export interface Traits {
   pinned: boolean;
   tab: string;
   _feature: number | null;
+  _pins: Pin[];
 }
 
 export interface Info {

@@ -1,4 +1,12 @@
+from . import datasets as datasets
 from .explainer import Explainer as Explainer
 from .explainer import explore as explore
 from .methods.images import explain_image as explain_image
 from .methods.text import explain_text as explain_text
+from .widgets.comparison import compare as compare
+from .widgets.game import ShapleyGame as ShapleyGame
+from .widgets.image import explore_image as explore_image
+from .widgets.lessons import PdpSteps as PdpSteps
+from .widgets.lessons import Question as Question
+from .widgets.lessons import Shuffle as Shuffle
+from .widgets.text import explore_text as explore_text

@@ -24,13 +24,6 @@ LAB_SETTINGS = {
     "extensionmanager-extension/plugin": {"enabled": False},
     "notebook-extension/tracker": {"windowingMode": "none"},
 }
-# Voila's own template links two stylesheets on a CDN.
-OFFLINE_TEMPLATE = """\
-{%- extends 'voila/templates/lab/index.html.j2' -%}
-{%- block notebook_css -%}
-{{ super() | replace('<link rel="stylesheet" href="https://', '<meta name="unused" content="') }}
-{%- endblock notebook_css -%}
-"""
 
 
 class Server:
@@ -44,7 +37,7 @@ class Server:
             **os.environ,
             **{name: str(Path(home, name)) for name in FOLDERS},
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-            "PYTHONPATH": str(TESTS),
+            "PYTHONPATH": f"{TESTS}{os.pathsep}{TESTS.parent / 'src'}",
             **(env or {}),
         }
         with socket.socket() as probe:
@@ -52,7 +45,7 @@ class Server:
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = Path(home, "server.log")
-        arguments = self._lab(env) if host == "lab" else self._voila(env)
+        arguments = self._lab(env) if host == "lab" else self._voila()
         with self.log.open("w") as log:
             self._process = subprocess.Popen(
                 [sys.executable, "-m", *arguments, "--no-browser", f"--port={self.port}"],
@@ -94,13 +87,10 @@ class Server:
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         ]
 
-    def _voila(self, env):
-        template = Path(env["JUPYTER_DATA_DIR"], "voila", "templates", "offline")
-        _write(template / "index.html.j2", OFFLINE_TEMPLATE)
-        _write(template / "conf.json", json.dumps({"base_template": "lab"}))
+    def _voila(self):
         return [
             *("voila", str(self.root), "--Voila.ip=127.0.0.1", "--Voila.port_retries=0"),
-            *("--template=offline", "--show_tracebacks=True"),
+            *("--template=whyglass", "--show_tracebacks=True"),
         ]
 
     def _wait(self):

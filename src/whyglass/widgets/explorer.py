@@ -5,10 +5,12 @@ import pkgutil
 from collections.abc import Hashable, Mapping
 from functools import lru_cache
 from importlib import import_module
+from os import PathLike
 from typing import Any, NoReturn
 
 import anywidget
 import numpy as np
+import pandas as pd
 import traitlets
 
 from whyglass.data.names import unknown
@@ -16,7 +18,7 @@ from whyglass.methods.context import Context
 from whyglass.methods.shapley import values
 from whyglass.models.head import IDENTITY
 from whyglass.results.shap import ShapValues
-from whyglass.widgets import panels
+from whyglass.widgets import panels, pins
 from whyglass.widgets.base import BadValue, View, shared
 from whyglass.widgets.cells import cells
 from whyglass.widgets.params import Param
@@ -86,6 +88,7 @@ class Explorer(View):
     # trait, a position, which is None until either side has found the strongest column.
     feature = traitlets.Any()
     _feature = shared(traitlets.Any(None), lambda view, param: read_column(view.context, param))
+    _pins = shared(traitlets.Any(()), pins.read_pins, pins.write_pins)
 
     def __init__(self, context: Context, **traits: Any) -> None:
         self.context = context
@@ -113,6 +116,25 @@ class Explorer(View):
     def explanation(self) -> ShapValues:
         """The SHAP values on screen."""
         return self.explain(self.scenario)
+
+    @property
+    def scenarios(self) -> pd.DataFrame:
+        """The pinned scenarios, by name: their values and their predictions."""
+        return pins.to_frame(self)
+
+    def pin(self, name: str | None = None) -> None:
+        """Keep the row and edits on screen as a scenario."""
+        pins.add(self, name)
+
+    def save_html(self, path: str | PathLike[str], rows: Any = None) -> None:
+        """Write one self-contained page that works offline, with no kernel.
+
+        ``rows`` are positions in ``X``. By default the page holds the row on screen, the pinned
+        scenarios and aggregates, and no other row.
+        """
+        from whyglass.widgets.saving import save_html
+
+        save_html(self, path, rows)
 
     def panel(self, name: str) -> "Panel":
         """One panel as a widget of its own, linked to this Explorer and to its other panels."""
