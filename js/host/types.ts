@@ -7,6 +7,8 @@ export interface Reply<T = unknown> {
 
 /** All that a view knows of the outside. A kernel stands behind it, or stored replies could. */
 export interface Host {
+  /** Set on a saved page: no kernel is there, and only stored replies come back. */
+  offline?: true;
   get(trait: string): unknown;
   set(traits: Record<string, unknown>): void;
   /** Returns the function that stops watching. */
