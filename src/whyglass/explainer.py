@@ -5,7 +5,7 @@ Each method imports its own module, so that a call loads only the libraries that
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
@@ -79,11 +79,23 @@ class Explainer:
         """The background rows."""
         return self._context.background.to_frame()
 
-    def explore(self, **options: Any) -> Explorer:
-        """The Explorer widget. ``options`` set its traits, such as ``row`` and ``feature``."""
+    def explore(self, *, columns: Iterable[Hashable] | None = None, **options: Any) -> Explorer:
+        """The Explorer widget.
+
+        Parameters
+        ----------
+        columns
+            The columns to offer; by default all. The others never reach the browser, and are
+            explained together as one.
+        options
+            ``panels``, the names of the panels to offer, and values for the Explorer's traits,
+            such as ``row`` and ``feature``.
+        """
+        from whyglass.methods.offering import offer
         from whyglass.widgets.explorer import Explorer
 
-        return Explorer(self._context, **options)
+        context = self._context
+        return Explorer(context if columns is None else offer(context, columns), **options)
 
     def shap(
         self, rows: Any = None, *, budget: int | None = None, target: Hashable | None = None

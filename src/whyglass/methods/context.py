@@ -33,6 +33,9 @@ class Context:
 
     Attributes
     ----------
+    table, given
+        The rows that methods work on, and X itself. They differ where only some columns are
+        offered.
     y
         The true labels or values by position, or None. Two-dimensional for several targets.
     follows_cover
@@ -50,8 +53,8 @@ class Context:
         scale: ScaleChoice = "auto",
         random_state: int = 0,
     ) -> None:
-        self.table = as_table(_with_names(X, model))
-        self.y, self._units = _read_truth(y, len(self.table))
+        self.table = self.given = as_table(_with_names(X, model))
+        self.y, self.units = _read_truth(y, len(self.table))
         self.model = Model(model, self.table)
         self.seed = operator.index(random_state)
         self.scale = scale
@@ -91,7 +94,7 @@ class Context:
             raise ValueError(unknown("scale", scale, ["auto", "prediction"]))
         index = find_output(model.outputs, model.kind, self.target if target is None else target)
         label = model.outputs[index]
-        unit = self._units[index] if len(self._units) == len(model.outputs) else None
+        unit = self.units[index] if len(self.units) == len(model.outputs) else None
         name = output_name(label, model.kind, len(model.outputs) == 1, unit)
         return Output(index, label, name, model.kind, model.link if scale == "auto" else IDENTITY)
 

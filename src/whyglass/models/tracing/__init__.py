@@ -17,6 +17,7 @@ from sklearn.utils import _safe_indexing
 from whyglass.arrays import Ints
 from whyglass.data.table import Table
 from whyglass.models.model import Model
+from whyglass.models.restoring import Restorer
 from whyglass.models.tracing.steps import NO_COLUMN, follow, scikit_name
 
 PROBE_ROWS = 64
@@ -61,6 +62,8 @@ def _through(step: Any, owners: Ints, rows: Any, width: int) -> Ints:
     """The owners of the ``width`` columns that a step makes of ``rows``."""
     if len(set(owners.tolist()) - {NO_COLUMN}) <= 1:
         return np.full(width, owners.max(initial=NO_COLUMN))
+    if isinstance(step, Restorer):
+        return owners[step.sources]
     name = scikit_name(step)
     found: Ints | None
     if name == "FrozenEstimator":
