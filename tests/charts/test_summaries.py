@@ -10,8 +10,8 @@ from oracles.mixed import mixed_model, mixed_table
 
 import whyglass as wg
 from whyglass import charts
-from whyglass.charts.captions import figure
 from whyglass.charts.style import LOWERS, RAISES
+from whyglass.charts.wording import figure
 from whyglass.data.tables import as_table
 
 X = mixed_table()
@@ -31,6 +31,13 @@ def data(chart, name):
 )
 def test_figures_have_three_digits_and_a_sign(value, text):
     assert figure(value, signed=True) == text
+
+
+@pytest.mark.parametrize(
+    ("value", "text"), [(0.9998, "0.9998"), (1 - 1e-8, ">0.99999"), (1 - 1e-16, "1"), (1.0002, "1")]
+)
+def test_a_figure_just_short_of_one_does_not_read_as_one(value, text):
+    assert figure(value) == text
 
 
 def test_signed_bars_are_ordered_by_size_and_coloured_by_sign():
@@ -87,7 +94,7 @@ def test_colour_follows_numbers_names_levels_and_leaves_missing_hollow(shap):
 
 def test_a_swarm_is_thickest_where_points_are_dense():
     values = np.concatenate([np.zeros(100), np.linspace(1, 5, 10)])
-    offsets = charts.points.swarm(values, np.zeros(110, int))
+    offsets = charts.points_data.swarm(values, np.zeros(110, int))
     assert len(set(offsets[:100])) == 100
     assert 0.4 < np.abs(offsets).max() < 0.5
     assert not offsets[100:].any()

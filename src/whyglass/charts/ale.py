@@ -9,20 +9,13 @@ import numpy as np
 import pandas as pd
 
 from whyglass.arrays import Floats
-from whyglass.charts import points
-from whyglass.charts.captions import (
-    figure,
-    portion,
-    row_labels,
-    titles,
-    x_title,
-    y_title,
-    zero_rule,
-)
+from whyglass.charts import points, points_data
+from whyglass.charts.captions import row_labels, x_title, y_title, zero_rule
 from whyglass.charts.display import Chart, Datasets, attach
 from whyglass.charts.pdp_data import LEVELS, RUG
 from whyglass.charts.scales import sign_colour
 from whyglass.charts.style import ACCENT, INK, MUTED, PAPER, WIDTH, styled
+from whyglass.charts.wording import figure, portion, titles
 from whyglass.data.column import Column, value_text
 from whyglass.data.sampling import sample_rows
 from whyglass.models.output import Output
@@ -128,8 +121,10 @@ def chart(
     notes = [f"Measured on {portion(len(places), total, 'rows')}; zero is their average."]
     if not lanes and len(places) < total:
         notes.append("The others have no value.")
-    if lanes == LEVELS < points.level_count(column):
-        notes.append(f"The most frequent {portion(lanes, points.level_count(column), 'levels')}.")
+    if lanes == LEVELS < points_data.level_count(column):
+        notes.append(
+            f"The most frequent {portion(lanes, points_data.level_count(column), 'levels')}."
+        )
     lines = [
         f"How does the prediction change with {column.label}, near real rows?",
         " ".join(notes),

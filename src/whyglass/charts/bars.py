@@ -4,16 +4,14 @@ from collections.abc import Sequence
 from functools import cache
 
 import altair as alt
-import numpy as np
-import pandas as pd
 
 from whyglass.arrays import Floats
-from whyglass.charts.captions import figure, portion, row_labels, titles, x_title, zero_rule
-from whyglass.charts.display import Chart, Datasets, attach
+from whyglass.charts.bars_data import MOST_BARS, datasets
+from whyglass.charts.captions import row_labels, x_title, zero_rule
+from whyglass.charts.display import Chart, attach
 from whyglass.charts.style import ACCENT, INK, LOWERS, RAISES, WIDTH, styled
-from whyglass.data.arguments import require_count
+from whyglass.charts.wording import portion
 
-MOST_BARS = 20
 RANK = alt.Y("rank:O", axis=None, scale=alt.Scale(paddingInner=0.3, paddingOuter=0.15))
 
 
@@ -45,48 +43,6 @@ def layers(signed: bool, title: str | None = None) -> list[alt.Chart]:
         bars.mark_rule(color=INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q"),
         bars.mark_text(align="left", dx=6).encode(x="end:Q", text="text:N"),
     ]
-
-
-def datasets(
-    labels: Sequence[object],
-    values: Floats,
-    *,
-    spread: Floats | None = None,
-    signed: bool = False,
-    most: int = MOST_BARS,
-    axis: str = "",
-) -> Datasets:
-    """The ``most`` largest values; by size, if ``signed``. NaN comes last and reads ``n/a``."""
-    values = np.asarray(values, dtype=np.float64)
-    order = np.argsort(-np.abs(values) if signed else -values, kind="stable")[: at_least_one(most)]
-    reach = np.zeros(len(order)) if spread is None else np.asarray(spread, np.float64)[order]
-    bars = records([str(labels[j]) for j in order], values[order], reach, signed)
-    return {"bars": bars.assign(column=order), "titles": titles(axis)}
-
-
-def records(labels: Sequence[str], values: Floats, spread: Floats, signed: bool) -> pd.DataFrame:
-    """The data set ``bars`` in the order given, without ``column``."""
-    reach = np.where(spread > 0, spread, np.nan)
-    bars = {
-        "rank": np.arange(len(values)),
-        "label": labels,
-        "value": values,
-        "low": values - reach,
-        "high": values + reach,
-        # To the right of zero, a negative bar's text cannot run into the labels.
-        "end": np.fmax(np.fmax(values, values + reach), 0),
-        "text": [
-            figure(value, signed=signed) + (f" ± {figure(error)}" if error > 0 else "")
-            for value, error in zip(values, reach, strict=True)
-        ],
-    }
-    return pd.DataFrame(bars)
-
-
-def at_least_one(most: int) -> int:
-    """``most``, checked."""
-    require_count("most", most)
-    return most
 
 
 def chart(

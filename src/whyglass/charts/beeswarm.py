@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from whyglass.arrays import Floats, Ints
-from whyglass.charts import bars, points
-from whyglass.charts.captions import counted, portion, row_labels, titles, x_title, zero_rule
+from whyglass.charts import bars, bars_data, points, points_data
+from whyglass.charts.captions import row_labels, x_title, zero_rule
 from whyglass.charts.display import Chart, Datasets, attach
 from whyglass.charts.style import GRID, MUTED, styled
+from whyglass.charts.wording import counted, portion, titles
 from whyglass.data.column import Column, value_text
 from whyglass.data.sampling import sample_rows
 from whyglass.data.table import Table
@@ -65,14 +66,14 @@ def datasets(
 
     ``positions`` are what the field ``row`` holds; by default the rows are numbered from zero.
     """
-    order = np.argsort(-np.abs(values).mean(axis=0), kind="stable")[: bars.at_least_one(most)]
+    order = np.argsort(-np.abs(values).mean(axis=0), kind="stable")[: bars_data.at_least_one(most)]
     drawn = sample_rows(len(rows), MOST_ROWS, 0)
     sample = rows.take(drawn)
     colours, key = [], []
     holds: list[str] = []
     for lane, j in enumerate(order.tolist()):
         column = Column(j, sample.series(j))
-        found = points.colouring(column, 3 if column.kind == "level" else 2)
+        found = points_data.colouring(column, 3 if column.kind == "level" else 2)
         colours += found.colours
         holds += map(value_text, column.values.array)
         key += _key(lane, found.key)
@@ -83,7 +84,7 @@ def datasets(
         "column": cells[1],
         "value": values[cells],
         "stderr": stderr[cells],
-        "y": lanes + points.swarm(values[cells], lanes),
+        "y": lanes + points_data.swarm(values[cells], lanes),
         "colour": colours,
         "holds": holds,
     }
@@ -92,7 +93,7 @@ def datasets(
         "points": pd.DataFrame(marks),
         "lanes": pd.DataFrame({"column": order, "y": range(len(order)), "label": labels}),
         "key": pd.DataFrame(key, columns=["y", "slot", "colour", "label"]),
-        "titles": titles(f"SHAP value: change in {points.units(output)}"),
+        "titles": titles(f"SHAP value: change in {points_data.units(output)}"),
     }
 
 
@@ -106,7 +107,7 @@ def chart(
         "Which columns move the output most, and which of their values move it which way?",
         f"{portion(MOST_ROWS, len(rows), 'rows')}, {portion(lanes, rows.width, 'columns')}. "
         "Colour is the row's value in that column.",
-        *[points.ESTIMATED] * bool(stderr.any()),
+        *[points_data.ESTIMATED] * bool(stderr.any()),
     ]
     return attach(spec(lanes), data, f"SHAP values for {output.name}", lines)
 
@@ -116,7 +117,7 @@ def bar(
     values: Floats,
     stderr: Floats,
     output: Output,
-    most: int = bars.MOST_BARS,
+    most: int = bars_data.MOST_BARS,
 ) -> Chart:
     """Each column's mean absolute value."""
     lines = [f"How far does each column move the output, over {counted(len(values), 'rows')}?"]
@@ -130,13 +131,13 @@ def bar(
         # Rows share their random draws, so the error of their mean need not shrink.
         spread=stderr.mean(axis=0),
         most=most,
-        axis=f"mean |SHAP value|: change in {points.units(output)}",
+        axis=f"mean |SHAP value|: change in {points_data.units(output)}",
     )
 
 
 def _key(lane: int, entries: list[tuple[str | None, str]]) -> list[tuple[object, ...]]:
     """Two entries to a line. Where that leaves no room, grey speaks for itself."""
     if len(entries) > 4:
-        entries = [entry for entry in entries if entry[0] != points.OTHER]
+        entries = [entry for entry in entries if entry[0] != points_data.OTHER]
     shift = 0.17 * (len(entries) > 2)
     return [(lane + shift * (k // 2 * 2 - 1), k % 2, *entry) for k, entry in enumerate(entries)]

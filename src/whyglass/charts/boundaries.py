@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from whyglass.arrays import Floats, Ints
-from whyglass.charts.captions import portion, titles
 from whyglass.charts.display import Chart, Datasets, attach
 from whyglass.charts.style import CLASS_COLOURS, INK, MUTED, PAPER, WIDTH, styled
 from whyglass.charts.ticks import ticks
+from whyglass.charts.wording import portion, titles
 from whyglass.data.axis import Axis
 
 HEIGHT = 220

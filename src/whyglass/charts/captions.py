@@ -3,31 +3,10 @@
 from typing import Any
 
 import altair as alt
-import pandas as pd
 
 from whyglass.charts.style import INK, MUTED
 
 LABEL_WIDTH = 220
-
-
-def figure(value: float, *, signed: bool = False) -> str:
-    """A number to three significant digits, with a true minus sign."""
-    if pd.isna(value):
-        return "n/a"
-    rounded = float(f"{value:.3g}")
-    sign = "−" if rounded < 0 else "+" if signed and rounded > 0 else ""
-    size = abs(rounded)
-    return sign + (f"{size:,.0f}" if 100 <= size < 1e9 else f"{size:.3g}")
-
-
-def portion(shown: int, total: int, what: str) -> str:
-    """``20 of 500 columns``, or ``14 columns`` where none is left out. ``what`` is plural."""
-    return f"{shown:,} of {total:,} {what}" if shown < total else counted(total, what)
-
-
-def counted(total: int, what: str) -> str:
-    """``1,200 rows``, or ``1 row``. ``what`` is plural."""
-    return f"{total:,} {what.removesuffix('s') if total == 1 else what}"
 
 
 def row_labels(data: str, **channels: Any) -> alt.Chart:
@@ -53,11 +32,6 @@ def x_title(below: int = 32) -> alt.Chart:
 def y_title() -> alt.Chart:
     """The field ``y`` of the data set ``titles``, horizontal, above the plot."""
     return _title("y", x=0, y=-12, align="left")
-
-
-def titles(x: str = "", y: str = "") -> pd.DataFrame:
-    """The data set of `x_title` and `y_title`."""
-    return pd.DataFrame({"x": [x], "y": [y]})
 
 
 def _title(field: str, **place: Any) -> alt.Chart:

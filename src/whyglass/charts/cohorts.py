@@ -7,11 +7,12 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from whyglass.charts import bars
-from whyglass.charts.captions import counted, figure, portion, row_labels
+from whyglass.charts import bars, bars_data
+from whyglass.charts.captions import row_labels
 from whyglass.charts.display import Chart, Datasets, attach
-from whyglass.charts.points import units
+from whyglass.charts.points_data import units
 from whyglass.charts.style import ACCENT, MUTED, PAPER, styled
+from whyglass.charts.wording import counted, figure, portion
 from whyglass.models.output import Output
 
 MOST_COLUMNS = 12
@@ -57,7 +58,9 @@ def datasets(frame: pd.DataFrame, most: int = MOST_COLUMNS) -> Datasets:
         others = frame.iloc[order[cut:]].sum(skipna=False)
         lines = pd.concat([lines, others.to_frame().T], ignore_index=True)
         columns, labels = [*columns, -1], [*labels, f"{len(order) - cut:,} others"]
-    marks = bars.records(labels, lines["difference"].to_numpy(), lines["stderr"].to_numpy(), True)
+    marks = bars_data.records(
+        labels, lines["difference"].to_numpy(), lines["stderr"].to_numpy(), True
+    )
     sides = {side: lines[side].to_numpy() for side in ("cohort", "rest")}
     return {"bars": marks.assign(column=columns, **sides)}
 

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from whyglass.arrays import Floats
-from whyglass.charts.captions import titles
 from whyglass.charts.display import Chart, Datasets, attach
 from whyglass.charts.scales import (
     number_text,
@@ -19,6 +18,7 @@ from whyglass.charts.scales import (
     unit_parameters,
 )
 from whyglass.charts.style import ACCENT, GRID, INK, MUTED, PAPER, styled
+from whyglass.charts.wording import titles
 from whyglass.data.column import value_text
 from whyglass.models.output import Output
 

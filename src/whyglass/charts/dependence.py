@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from whyglass.arrays import Floats, Ints
-from whyglass.charts import points
-from whyglass.charts.captions import portion, row_labels, titles, x_title, y_title, zero_rule
+from whyglass.charts import points, points_data
+from whyglass.charts.captions import row_labels, x_title, y_title, zero_rule
 from whyglass.charts.display import Chart, Datasets, attach
 from whyglass.charts.pdp import shown
 from whyglass.charts.style import INK, MUTED, WIDTH, styled
+from whyglass.charts.wording import portion, titles
 from whyglass.data.column import Column, value_text
 from whyglass.data.partner import strongest_partner
 from whyglass.data.sampling import sample_rows
@@ -89,12 +90,14 @@ def datasets(
     ``positions`` are what the field ``row`` holds; by default the rows are numbered from zero.
     """
     own = Column(rows.names[column], rows.series(column))
-    measure = f"SHAP value: change in {points.units(output)}"
+    measure = f"SHAP value: change in {points_data.units(output)}"
     drawn, levels = _sample(own)
     other = None
     if partner is not None:
         other = Column(rows.names[partner], rows.take(drawn).series(partner))
-    colours, entries = points.colouring(other, 5) if other else points.one_colour(len(drawn))
+    colours, entries = (
+        points_data.colouring(other, 5) if other else points_data.one_colour(len(drawn))
+    )
     marks = pd.DataFrame(
         {
             "row": drawn if positions is None else positions[drawn],
@@ -109,10 +112,10 @@ def datasets(
         slot=range(len(entries)), heading=other.label if other else "", shift=0
     )
     if own.kind == "level":
-        found, lanes = np.unique(points.level_places(own, levels, drawn), return_inverse=True)
+        found, lanes = np.unique(points_data.level_places(own, levels, drawn), return_inverse=True)
         levels = [levels[int(k)] for k in found]
         return {
-            "points": marks.assign(y=lanes + points.swarm(values[drawn, column], lanes)),
+            "points": marks.assign(y=lanes + points_data.swarm(values[drawn, column], lanes)),
             "lanes": pd.DataFrame({"y": range(len(levels)), "label": map(value_text, levels)}),
             "key": key,
             "titles": titles(measure, own.label),
@@ -148,12 +151,12 @@ def chart(
     data = datasets(rows, values, stderr, output, column, partner)
     counts = portion(len(data["points"]) + len(data.get("missing", [])), len(rows), "rows")
     lanes = len(data.get("lanes", []))
-    if 0 < lanes < points.level_count(own):
-        counts += f", from {lanes} frequent levels of {points.level_count(own):,}"
+    if 0 < lanes < points_data.level_count(own):
+        counts += f", from {lanes} frequent levels of {points_data.level_count(own):,}"
     lines = [
         f"How does the contribution of {own.label} change with its value?",
         f"{counts}. {note}",
-        *[points.ESTIMATED] * bool(stderr[:, column].any()),
+        *[points_data.ESTIMATED] * bool(stderr[:, column].any()),
     ]
     drawing = spec(own.kind, max(140, LANE_HEIGHT * lanes) if lanes else 300)
     return attach(drawing, data, f"SHAP values of {own.label} for {output.name}", lines)

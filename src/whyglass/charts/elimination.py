@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from whyglass.arrays import Bools, Floats, Ints
-from whyglass.charts.captions import figure, portion, row_labels, titles, y_title
+from whyglass.charts.captions import row_labels, y_title
 from whyglass.charts.display import Chart, Datasets, attach
 from whyglass.charts.style import ACCENT, INK, PAPER, WIDTH, styled
+from whyglass.charts.wording import figure, portion, titles
 
 MOST_ROWS = 20
 

@@ -5,8 +5,8 @@ import html
 import numpy as np
 
 from whyglass.arrays import Bools, Floats, Ints
-from whyglass.charts.captions import figure
 from whyglass.charts.style import FONT, LOWERS, RAISES
+from whyglass.charts.wording import figure
 
 STRONGEST_TINT = 0.55
 # A token with this share of the largest weight is underlined too: solid to raise, dotted to lower.

@@ -6,9 +6,9 @@ import numpy as np
 
 from whyglass.arrays import Floats
 from whyglass.charts import matrix
-from whyglass.charts.captions import counted
 from whyglass.charts.display import Chart
-from whyglass.charts.points import units
+from whyglass.charts.points_data import units
+from whyglass.charts.wording import counted
 from whyglass.models.output import Output
 
 

@@ -7,17 +7,15 @@ from collections.abc import Sequence
 from functools import cache
 
 import altair as alt
-import numpy as np
-import pandas as pd
 
 from whyglass.arrays import Floats
-from whyglass.charts.captions import LABEL_WIDTH, figure, portion, row_labels
-from whyglass.charts.display import Chart, Datasets, attach
+from whyglass.charts.captions import LABEL_WIDTH, row_labels
+from whyglass.charts.display import Chart, attach
+from whyglass.charts.matrix_data import MOST_LABELS, datasets
 from whyglass.charts.style import ACCENT, GRID, INK, LOWERS, PAPER, RAISES, styled
+from whyglass.charts.wording import portion
 
-MOST_LABELS = 20
 CELL_WIDTH = 34
-CELL_CHARACTERS = 5
 
 
 @cache
@@ -55,46 +53,6 @@ def spec(diverging: bool = False) -> Chart:
     return styled(alt.layer(*layers).properties(width=alt.Step(CELL_WIDTH), height=alt.Step(22)))
 
 
-def datasets(
-    labels: Sequence[object],
-    values: Floats,
-    *,
-    diverging: bool = False,
-    limit: float | None = None,
-    most: int = MOST_LABELS,
-) -> Datasets:
-    """The ``most`` labels with the strongest pairs, in their own order. NaN reads ``n/a``.
-
-    ``limit`` is the value with the deepest colour; by default the largest that is drawn.
-    """
-    sizes = np.where(np.isfinite(values), np.abs(values), 0)
-    np.fill_diagonal(sizes, 0)
-    kept = np.sort(np.argsort(-sizes.max(axis=1, initial=0), kind="stable")[:most])
-    names = [str(labels[j]) for j in kept]
-    y, x = np.tril_indices(len(kept), -1)
-    shown = np.asarray(values, dtype=np.float64)[kept[y], kept[x]]
-    limit = limit or float(sizes.max(initial=0)) or 1.0
-    cells = {
-        "a": kept[x],
-        "b": kept[y],
-        "x": x,
-        "y": y,
-        "value": shown,
-        "text": [_cell_text(value, limit) for value in shown],
-        "deep": np.abs(shown) > 0.7 * limit,
-        "pair": [f"{names[i]} and {names[k]}" for i, k in zip(x, y, strict=True)],
-        "figure": [figure(value, signed=diverging) for value in shown],
-    }
-    steps = np.arange(len(kept))
-    named = pd.DataFrame({"column": kept, "x": steps, "y": steps, "label": names})
-    return {
-        "cells": pd.DataFrame(cells),
-        "rows": named[1:],
-        "heads": named[: max(1, len(kept) - 1)],
-        "extent": pd.DataFrame({"value": [-limit if diverging else 0.0, limit]}),
-    }
-
-
 def chart(
     labels: Sequence[object],
     values: Floats,
@@ -111,13 +69,3 @@ def chart(
         lines.append(f"The {portion(most, len(labels), 'columns')} with the strongest pairs.")
     data = datasets(labels, values, diverging=diverging, limit=limit, most=most)
     return attach(spec(diverging), data, title, lines)
-
-
-def _cell_text(value: float, limit: float) -> str:
-    """All cells share their decimals. What does not fit is left to the tooltip."""
-    if not np.isfinite(value):
-        return "n/a"
-    decimals = max(0, 1 + (limit > 1) - int(np.floor(np.log10(limit * 0.999))))
-    text = f"{abs(value):.{decimals}f}"
-    sign = "−" if value < 0 and float(text) else ""
-    return sign + text if len(f"{limit:.{decimals}f}") <= CELL_CHARACTERS else ""

@@ -12,9 +12,9 @@ import pandas as pd
 from PIL import Image, ImageColor
 
 from whyglass.arrays import Floats, Ints
-from whyglass.charts.captions import figure
 from whyglass.charts.display import Chart, Datasets, attach
 from whyglass.charts.style import INK, LOWERS, MUTED, RAISES, styled
+from whyglass.charts.wording import figure
 from whyglass.data.pixels import Pixels
 
 PANEL = 200

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from whyglass.arrays import Floats, Ints
-from whyglass.charts.captions import portion, titles, x_title, y_title
+from whyglass.charts.captions import x_title, y_title
 from whyglass.charts.display import Chart, Datasets, attach
 from whyglass.charts.style import ACCENT, INK, MUTED, WIDTH, styled
+from whyglass.charts.wording import portion, titles
 from whyglass.data.column import Column, plain, value_text
 from whyglass.data.sampling import sample_rows
 

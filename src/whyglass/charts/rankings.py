@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from whyglass.arrays import Floats
-from whyglass.charts.captions import figure, portion, row_labels
+from whyglass.charts.captions import row_labels
 from whyglass.charts.display import Chart, Datasets, attach
 from whyglass.charts.style import ACCENT, CLASS_COLOURS, GRID, INK, MUTED, styled
+from whyglass.charts.wording import figure, portion
 
 MOST_ROWS = 20
 CELL_WIDTH = 136

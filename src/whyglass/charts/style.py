@@ -8,16 +8,13 @@ from typing import Any, TypeVar
 
 import altair as alt
 
+from whyglass.charts.palette import ACCENT as ACCENT
+from whyglass.charts.palette import CLASS_COLOURS as CLASS_COLOURS
+from whyglass.charts.palette import LOWERS as LOWERS
+from whyglass.charts.palette import RAISES as RAISES
+
 Spec = TypeVar("Spec", bound=alt.TopLevelMixin)
 
-RAISES = "#e0384f"
-LOWERS = "#2678dd"
-ACCENT = "#8b5cf6"
-# By position in the model's classes. None is the red or blue that stands for a sign.
-CLASS_COLOURS = [
-    *("#14a38b", "#ef8a17", "#8b5cf6", "#d95fb3", "#7fa61f"),
-    *("#2bb3d6", "#a9714b", "#d4b106", "#64748b", "#f08c86"),
-]
 
 INK = alt.ExprRef("ink")
 MUTED = alt.ExprRef("muted")

@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from whyglass.arrays import Floats, Ints
-from whyglass.charts import points
-from whyglass.charts.captions import counted, figure, portion, row_labels, titles, x_title, y_title
+from whyglass.charts import points, points_data
+from whyglass.charts.captions import row_labels, x_title, y_title
 from whyglass.charts.display import Chart, Datasets, attach
 from whyglass.charts.pdp import shown
 from whyglass.charts.style import INK, styled
+from whyglass.charts.wording import counted, figure, portion, titles
 from whyglass.data.column import Column, value_text
 from whyglass.data.sampling import sample_rows
 from whyglass.models.output import Output
@@ -40,7 +41,7 @@ class Side:
             kept = range(min(most, len(distinct)))
             if column.kind == "level":
                 kept = shown(column, [grid[k] for k in distinct], most)  # type: ignore[assignment]
-                self.total = max(self.total, points.level_count(column))
+                self.total = max(self.total, points_data.level_count(column))
             self.kept = np.array(distinct)[kept]
             self.edges = np.arange(len(self.kept) + 1) - 0.5
         else:
@@ -54,7 +55,7 @@ class Side:
         """Where these rows are, or NaN. Levels and whole numbers are spread to show density."""
         spread = rng.uniform(-0.35, 0.35, len(rows))
         if self.kind == "level":
-            return points.level_places(self.column, self.values, rows) + spread
+            return points_data.level_places(self.column, self.values, rows) + spread
         places = self.column.numbers[rows] + spread * (self.kind == "integer")
         return np.where((places >= self.edges[0]) & (places <= self.edges[-1]), places, np.nan)
 

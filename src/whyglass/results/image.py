@@ -59,7 +59,7 @@ class ImageWeights(PartWeights):
         others = [k for k in np.argsort(-self.predictions, kind="stable") if k != own]
         drawn = [replace(self, explained=self.outputs[k]) for k in [own, *others][:classes]]
         count = len(self.weights)
-        strongest = charts.captions.portion(count if shown is None else shown, count, "segments")
+        strongest = charts.wording.portion(count if shown is None else shown, count, "segments")
         lines = [
             "Which parts of the image raise or lower the prediction?",
             f"{self._account('image')} {strongest}."
@@ -69,13 +69,13 @@ class ImageWeights(PartWeights):
             self.pixels,
             self.segments,
             [result._panel() for result in drawn],
-            f"{self.explained.name} = {charts.captions.figure(self.prediction)}",
+            f"{self.explained.name} = {charts.wording.figure(self.prediction)}",
             [*lines, self.caution] if self.caution else lines,
             shown,
         )
 
     def _panel(self) -> Panel:
-        figure = charts.captions.figure
+        figure = charts.wording.figure
         notes = [] if self.fidelity is None else [f"fidelity {self.fidelity:.2f}"]
         if not self.exact:
             notes.append(f"errors up to ± {figure(self.stderr.max())}")

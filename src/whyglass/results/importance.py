@@ -35,7 +35,7 @@ def _shap_note(values: ShapValues) -> str:
     note = f"SHAP: of {values.explained.name}{scale}, on {len(values.rows):,} rows"
     if values.exact:
         return f"{note}."
-    return f"{note}; estimates, typically ± {charts.captions.figure(values.stderr.mean())}."
+    return f"{note}; estimates, typically ± {charts.wording.figure(values.stderr.mean())}."
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -122,7 +122,7 @@ class PermutationImportance(Importance):
     def chart(self) -> Chart:
         """Bars of the mean, with whiskers of one standard deviation."""
         what = "group" if self.grouped else "column"
-        figure, portion = charts.captions.figure, charts.captions.portion
+        figure, portion = charts.wording.figure, charts.wording.portion
         start = -self.baseline if self.scoring.startswith("neg_") else self.baseline
         repeats = self.drops.shape[1]
         return charts.bars.chart(

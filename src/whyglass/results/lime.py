@@ -94,7 +94,7 @@ class LimeWeights(OutputResult):
 
     def chart(self) -> Chart:
         """The largest weights, with their standard errors and the surrogate's fidelity."""
-        figure, name = charts.captions.figure, self.explained.name
+        figure, name = charts.wording.figure, self.explained.name
         lines = [
             f"Which conditions raise or lower {name} near this row?",
             f"The model gives {figure(self.prediction)}, the surrogate "

@@ -83,6 +83,6 @@ class PartWeights(OutputResult):
 
     def _account(self, noun: str) -> str:
         """How the weights were found. ``noun`` is the singular for an input."""
-        inputs = charts.captions.counted(self.samples, f"{noun}s")
+        inputs = charts.wording.counted(self.samples, f"{noun}s")
         source = f"exact over {inputs}" if self.exact else f"from {self.samples:,} samples"
         return f"{self.method.upper()}, {source}."

@@ -61,7 +61,7 @@ class TextWeights(PartWeights):
 
     def chart(self) -> Chart:
         """The tokens with the largest weights. A repeated one is numbered, as in ``good (2)``."""
-        figure, name = charts.captions.figure, self.explained.name
+        figure, name = charts.wording.figure, self.explained.name
         check = (
             f"With no tokens the model gives {figure(self.base)}."
             if self.fidelity is None
@@ -69,7 +69,7 @@ class TextWeights(PartWeights):
         )
         lines = [f"Which words raise or lower {name}?", f"{self._account('text')} {check}"]
         if not self.read.all():
-            read = charts.captions.portion(self.read.sum(), len(self.read), "tokens")
+            read = charts.wording.portion(self.read.sum(), len(self.read), "tokens")
             lines.append(f"The text is too long for the model, which reads {read}.")
         return charts.bars.chart(
             self._numbered_tokens(),
