@@ -1,10 +1,17 @@
 """Scenarios that the user has pinned and named."""
 
+from collections.abc import Container, Iterable
+from contextlib import suppress
+from itertools import chain, count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+import pandas as pd
+
+from whyglass.data.column import plain
 from whyglass.widgets.cells import cells
 from whyglass.widgets.params import Param
-from whyglass.widgets.scenario import read_edits
+from whyglass.widgets.scenario import Scenario, read_edits
 
 if TYPE_CHECKING:
     from whyglass.widgets.explorer import Explorer
@@ -21,8 +28,39 @@ class Pin(NamedTuple):
     edits: tuple[tuple[int, Any], ...]
 
 
+def add(view: "Explorer", name: str | None) -> None:
+    """Pin the row and edits on screen. A name that is taken gets a number after it."""
+    if name is not None and not (isinstance(name, str) and len(name) <= LONGEST_NAME):
+        raise ValueError(f"name takes text of at most {LONGEST_NAME} characters, not {name!r}.")
+    if len(view._pins) >= MOST_PINS:
+        raise ValueError(
+            f"At most {MOST_PINS} scenarios can be pinned. Remove one in the What if panel."
+        )
+    scenario = view.scenario
+    view._pins = _distinct([*view._pins, Pin(name or "", scenario.row, scenario.edits)])
+
+
+def to_frame(view: "Explorer") -> pd.DataFrame:
+    """By name, the whole rows and then each output's prediction: NaN where the model raises."""
+    context, pins = view.context, view._pins
+    model, output = context.model, context.output()
+    rows = context.table.take(np.array([pin.row for pin in pins], np.intp))
+    predictions = np.full((len(pins), len(model.outputs)), np.nan)
+    edited: dict[int, list[Any]] = {}
+    for k, pin in enumerate(pins):
+        with suppress(Exception):
+            predictions[k] = model.predict(Scenario(context, pin.row, pin.edits, output).table)[0]
+        for j, value in pin.edits:
+            edited.setdefault(j, [plain(cell) for cell in rows.series(j).array])[k] = value
+    frame = (rows.assign(edited) if edited else rows).to_frame()
+    frame.index = pd.Index([pin.name for pin in pins], name="scenario")
+    for label, values in zip(model.outputs, predictions.T, strict=True):
+        frame[_unused(context.output(label).name, frame.columns)] = values
+    return frame
+
+
 def read_pins(view: "Explorer", param: Param) -> tuple[Pin, ...]:
-    return tuple(
+    return _distinct(
         Pin(
             item["name"].text(LONGEST_NAME),
             item["row"].index(len(view.context.table)),
@@ -41,3 +79,18 @@ def write_pins(view: "Explorer", pins: tuple[Pin, ...]) -> list[dict[str, Any]]:
         }
         for pin in pins
     ]
+
+
+def _distinct(pins: Iterable[Pin]) -> tuple[Pin, ...]:
+    named: dict[str, Pin] = {}
+    for pin in pins:
+        defaults = (f"Scenario {number}" for number in count(len(named) + 1))
+        name = pin.name if pin.name.strip() else next(n for n in defaults if n not in named)
+        name = _unused(name, named)
+        named[name] = pin._replace(name=name)
+    return tuple(named.values())
+
+
+def _unused(name: str, taken: Container[Any]) -> str:
+    numbered = (f"{name[: LONGEST_NAME - 5]} ({number})" for number in count(2))
+    return next(option for option in chain([name], numbered) if option not in taken)
