@@ -2,6 +2,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Drawing, LiveView, type Spec } from "../host/live-view";
 import { useSurroundings } from "../host/root";
 import type { Datum } from "../host/types";
+import { type Brush, type Ranges, useBrush } from "./brush";
 
 interface Props {
   /** What the chart shows, for those who cannot see it. */
@@ -18,7 +19,11 @@ interface Props {
   dimmed?: boolean;
   renderer?: "canvas" | "svg";
   onClick?: (datum: Datum) => void;
-  /** Listeners by signal. A selection's signal has the selection's name and holds its ranges. */
+  /** Along which of the continuous scales `x` and `y` to brush; by default both. */
+  brush?: Brush;
+  /** Called once for each finished brush. The specification needs no selection. */
+  onBrush?: (ranges: Ranges) => void;
+  /** Listeners by signal. */
   onSignal?: Record<string, (value: never) => void>;
 }
 
@@ -32,6 +37,9 @@ export function Chart(props: Props) {
   latest.current = props;
   const [width, setWidth] = useState(0);
   const [tip, setTip] = useState<Tip>();
+  const [over, setOver] = useState(false);
+  const brush = props.onBrush && (props.brush ?? "xy");
+  const { box, listeners } = useBrush(live, brush, (ranges) => props.onBrush?.(ranges));
   const json = useMemo(() => JSON.stringify(spec), [spec]);
 
   useLayoutEffect(() => {
@@ -44,7 +52,8 @@ export function Chart(props: Props) {
   useLayoutEffect(() => {
     const view = new LiveView(canvas.current as HTMLElement, spec, renderer);
     live.current = view;
-    view.onClick((datum) => latest.current.onClick?.(datum));
+    view.on("click", (datum) => datum && latest.current.onClick?.(datum));
+    view.on("pointermove", (datum) => setOver(Boolean(datum && latest.current.onClick)));
     view.view.tooltip((_, event, __, value) => setTip(tipOf(frame.current, event, value)));
     for (const name of Object.keys(props.onSignal ?? {})) {
       view.view.addSignalListener(name, (_, value) =>
@@ -61,11 +70,22 @@ export function Chart(props: Props) {
   }, [props, width, theme]);
 
   return (
-    <div ref={frame} class="wg-chart" data-dimmed={dimmed} role="img" aria-label={label}>
+    <div
+      ref={frame}
+      class="wg-chart"
+      role="img"
+      aria-label={label}
+      data-dimmed={dimmed}
+      data-brush={brush}
+      data-over={over}
+      onPointerLeave={() => setTip(undefined)}
+      {...listeners}
+    >
       <div class="wg-scroll" aria-hidden="true">
         <div ref={canvas} />
       </div>
-      {tip && (
+      {box && <div class="wg-brush" style={box} />}
+      {tip && !box && (
         <dl class="wg-tip" style={tip.style}>
           {tip.lines.map(([name, value]) => (
             <div key={name}>

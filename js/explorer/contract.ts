@@ -12,6 +12,24 @@ export interface Pin {
   edits: Edit[];
 }
 
+/** One test of a row. It has a range, `levels`, `missing`, or `rows`. See widgets/cohort.py. */
+export interface Filter {
+  /** By default "rows" if it has them, and otherwise "column". */
+  on?: "column" | "truth" | "prediction" | "class" | "error" | "absolute_error" | "rows";
+  column?: number;
+  /** By default the output on screen. */
+  target?: number;
+  /** Places on the column's axis, both included. */
+  min?: number;
+  max?: number;
+  /** Cells' keys. */
+  levels?: string[];
+  missing?: boolean;
+  rows?: number[];
+  /** The name of a long list of rows, which stays in the kernel. */
+  held?: string;
+}
+
 /** Columns, rows and outputs are all named by position. */
 export interface Traits {
   row: number;
@@ -19,6 +37,7 @@ export interface Traits {
   edits: Edit[];
   target: number;
   scale: "auto" | "prediction";
+  cohort: Filter[] | null;
   pinned: boolean;
   tab: string;
   _feature: number | null;

@@ -3,11 +3,14 @@
 import type { Cell } from "../components/slider";
 import { useTrait } from "../host/hooks";
 import { useSurroundings } from "../host/root";
-import type { Edit, Info, Traits } from "./contract";
+import type { Edit, Filter, Info, Traits } from "./contract";
 
 export const useInfo = () => useTrait<Info>("_info");
 
 export const useShared = <K extends keyof Traits>(name: K) => useTrait<Traits[K]>(name);
+
+/** The filters that the cohort's rows pass, or null. Send it as `cohort`, for `cohort_rows`. */
+export const useCohort = () => useShared("cohort") ?? null;
 
 /** What `Scenario.read` takes in Python. */
 export type Scenario = Pick<Traits, "row" | "edits" | "target" | "scale">;
@@ -37,6 +40,18 @@ export function useActions() {
       if (row !== host.get("row")) set({ row, edits: [] });
     },
     selectColumn: (column: number) => set({ _feature: column }),
+    /** Replaces the cohort. Null, or no filters, clears it. */
+    setCohort(filters: readonly Filter[] | null) {
+      // Completed as the kernel would, so that it has no correction to send back.
+      const numeric = (host.get("_info") as Info).kind === "value";
+      const complete = (filter: Filter): Filter => {
+        const on = filter.on ?? (filter.rows ? "rows" : "column");
+        const onOutput = on === "prediction" || (numeric && on !== "column" && on !== "rows");
+        const target = filter.target ?? (onOutput ? host.get("target") : undefined);
+        return JSON.parse(JSON.stringify({ ...filter, on, target }));
+      };
+      set({ cohort: filters?.length ? filters.map(complete) : null });
+    },
     /** Without a cell, the column goes back to the row's own value. */
     edit: (column: number, cell?: Cell) =>
       set({ edits: withEdit(host.get("edits") as Edit[], column, cell) }),

@@ -32,6 +32,8 @@ export class LiveView {
       signals: new Set(compiled.signals?.map(({ name }) => name)),
     };
     this.view = new View(parse(compiled), { container, renderer, hover: true });
+    // Browser tests find a mark's place through this.
+    Object.assign(container, { live: this });
   }
 
   /** Resolves once this drawing, or a newer one, is on screen. */
@@ -41,10 +43,33 @@ export class LiveView {
     return this.running;
   }
 
-  onClick(clicked: (datum: Datum) => void) {
-    this.view.addEventListener("click", (_, item?: Item | null) => {
-      if (item?.datum) clicked(item.datum);
+  /** The listener gets the record of the mark under the pointer. Axes and legends have none. */
+  on(type: "click" | "pointermove", listener: (datum?: Datum) => void) {
+    this.view.addEventListener(type, (_, item?: Item | null) =>
+      listener(item?.mark.role === "mark" ? item.datum : undefined),
+    );
+  }
+
+  /** The plotting area, in the window's pixels. */
+  area() {
+    const { view } = this;
+    const picture = view.container()?.firstElementChild?.getBoundingClientRect();
+    const [padding, [x, y]] = [view.padding() as { left: number; top: number }, view.origin()];
+    const [left, top] = [(picture?.left ?? 0) + padding.left, (picture?.top ?? 0) + padding.top];
+    return { left: left + x, top: top + y, width: view.width(), height: view.height() };
+  }
+
+  /** Pixels along a continuous scale as values, low to high, with no more digits than they have. */
+  invert(channel: string, pixels: number[]): number[] {
+    const scale = this.view.scale(channel);
+    const values = pixels.map((pixel) => {
+      const value = Number(scale.invert(pixel));
+      const digits = -Math.floor(Math.log10(Math.abs(scale.invert(pixel + 1) - value)));
+      if (!Number.isFinite(digits)) return value;
+      if (digits > 0) return Number(value.toFixed(Math.min(digits, 100)));
+      return Math.round(value / 10 ** -digits) * 10 ** -digits;
     });
+    return values.sort((a, b) => a - b);
   }
 
   close() {

@@ -2,7 +2,8 @@ import panels from "all:panels";
 import { useErrorBoundary } from "preact/hooks";
 import { Notice, Segmented, Select } from "../components/controls";
 import { SCALE_NAMES } from "../components/format";
-import { useActions, useInfo, useShared } from "../explorer/state";
+import { CohortChip, RowChip } from "../explorer/chips";
+import { useActions, useCohort, useInfo, useShared } from "../explorer/state";
 import { useSurroundings } from "../host/root";
 
 export default function Explorer() {
@@ -16,6 +17,10 @@ export default function Explorer() {
   const tabs = alone ? [alone] : offered;
   const shown = tabs.includes(tab) ? tab : tabs[0];
   const noun = info.kind === "value" ? "Output" : "Class";
+
+  const cohort = useCohort();
+  const opener = (name: string) =>
+    tabs.includes(name) && name !== shown ? () => set({ tab: name }) : undefined;
 
   function move(event: KeyboardEvent) {
     const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
@@ -65,6 +70,12 @@ export default function Explorer() {
           </span>
         )}
       </div>
+      {(shown !== "row" || cohort) && (
+        <div class="wg-chips">
+          {shown !== "row" && <RowChip onOpen={opener("row")} />}
+          <CohortChip onOpen={opener("cohorts")} />
+        </div>
+      )}
       <Open key={shown} name={shown} />
     </>
   );

@@ -1,5 +1,6 @@
 """The rows that a list of filters selects, and the same in words."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -42,6 +43,14 @@ def select(filters: list[Filter], length: int, subject: Callable[[Filter], Colum
     return Cohort(filters, mask, " and ".join(phrases) or "all rows")
 
 
+def level_values(column: Column, given: list[Any]) -> list[Any]:
+    """The column's values that a filter's ``levels`` name. None stands for missing."""
+    if column.kind != "level":
+        return [_value(column, level) for level in given]
+    known = iter(_known_levels(column, [level for level in given if level is not None]))
+    return [None if level is None else next(known) for level in given]
+
+
 def _chosen(given: Filter, length: int) -> tuple[Bools, str]:
     passed = np.zeros(length, bool)
     passed[given["rows"]] = True
@@ -68,19 +77,28 @@ def _between(column: Column, given: Filter) -> tuple[Bools, str]:
     texts = [value_text(end) for end in ends.values()]
     if low > high:
         raise ValueError(f"For {column.label}, min {texts[0]} is above max {texts[1]}. Swap them.")
-    if len(ends) == 2:
+    if column.kind == "integer" and np.ceil(low) <= np.floor(high):
+        # A brush ends between whole numbers. These are the first and last that it covers.
+        inward = {"min": math.ceil, "max": math.floor}
+        texts = [value_text(inward[key](end)) for key, end in ends.items()]
+    if len(ends) == 2 and texts[0] == texts[1]:
+        phrase = f"{column.label} is {texts[0]}"
+    elif len(ends) == 2:
         phrase = f"{texts[0]} ≤ {column.label} ≤ {texts[1]}"
     else:
         phrase = f"{column.label} {'≥' if 'min' in ends else '≤'} {texts[0]}"
+    if column.values.dtype.kind in "iu" and any(2**53 <= abs(end) < 2**63 for end in ends.values()):
+        # As floats, large identifiers would collide.
+        within = column.values.between(
+            ends.get("min", -(2**63)), ends.get("max", column.values.max())
+        )
+        return within.to_numpy(bool, na_value=False), phrase
     return (column.numbers >= low) & (column.numbers <= high), phrase
 
 
 def _among(column: Column, given: list[Any]) -> tuple[Bools, str]:
     named = [level for level in given if level is not None]
-    if column.kind == "level":
-        levels = _known_levels(column, named)
-    else:
-        levels = [_value(column, level) for level in named]
+    levels = level_values(column, named)
     # Whole numbers are compared as they are: as floats, large identifiers would collide.
     if column.kind == "level" or column.values.dtype.kind in "iu":
         passed = column.values.isin(levels).to_numpy(bool)

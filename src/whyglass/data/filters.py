@@ -33,6 +33,7 @@ _KEYS = {
     "absolute_error": ("min", "max", "target"),
     "rows": ("rows",),
 }
+SUBJECTS = tuple(_KEYS)
 
 
 def read_filters(cohort: Any, index: pd.Index) -> list[Filter]:
@@ -82,7 +83,7 @@ def _read_filter(given: Any, length: int) -> Filter:
         raise ValueError(f"A filter is a dict such as {{'column': 'age', 'min': 30}}: {given!r}.")
     on = given.get("on", "column")
     if not isinstance(on, str) or on not in _KEYS:
-        raise ValueError(unknown("filter on", on, list(_KEYS)))
+        raise ValueError(unknown("filter on", on, SUBJECTS))
     read: Filter = {"on": on}
     for key, value in given.items():
         if key == "on":

@@ -3,6 +3,7 @@
 import operator
 import pkgutil
 from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from importlib import import_module
 from os import PathLike
@@ -14,14 +15,17 @@ import pandas as pd
 import traitlets
 
 from whyglass.data.names import unknown
+from whyglass.methods.cohorts import find_cohort
 from whyglass.methods.context import Context
 from whyglass.methods.shapley import values
 from whyglass.models.head import IDENTITY
 from whyglass.results.shap import ShapValues
 from whyglass.widgets import panels, pins
 from whyglass.widgets.base import BadValue, View, shared
-from whyglass.widgets.cells import cells
+from whyglass.widgets.cells import cells, label
+from whyglass.widgets.cohort import Cohorts, read_cohort
 from whyglass.widgets.params import Param
+from whyglass.widgets.requests import interactive
 from whyglass.widgets.scenario import SCALES, Scenario, read_column, read_edits
 from whyglass.widgets.specs import stored_spec
 
@@ -70,6 +74,9 @@ class Explorer(View):
         The class or output that is explained.
     scale
         ``"auto"``, the scale on which the model adds up, or ``"prediction"``.
+    cohort
+        The rows that the panels follow, as a list of filters; None for all rows. It takes
+        filters, one filter, or a boolean mask.
     tab
         The name of the panel in view.
     """
@@ -79,9 +86,14 @@ class Explorer(View):
     target = shared(
         traitlets.Any(),
         lambda view, param: view._outputs[param.index(len(view._outputs))],
-        lambda view, label: view._outputs.index(label),
+        lambda view, output: view._outputs.index(output),
     )
     scale = shared(traitlets.Any("auto"), lambda _, param: param.choice(SCALES))
+    cohort = shared(
+        traitlets.Any(None),
+        lambda view, param: getattr(view.cohorts.read(param), "filters", None),
+        lambda view, filters: view.cohorts.write(filters),
+    )
     pinned = shared(traitlets.Bool(False), lambda _, param: param.flag())
     tab = shared(traitlets.Any("row"), lambda _, param: param.choice(PANELS))
     # The default needs SHAP values, which opening must not wait for. So the browser has its own
@@ -93,6 +105,7 @@ class Explorer(View):
     def __init__(self, context: Context, **traits: Any) -> None:
         self.context = context
         self._outputs = context.model.outputs
+        self.cohorts = Cohorts(context)
         self._alone: dict[str, Panel] = {}
         self.explain = lru_cache(maxsize=16)(_explain)
         self.row = traits.pop("row", 0)
@@ -116,6 +129,12 @@ class Explorer(View):
     def explanation(self) -> ShapValues:
         """The SHAP values on screen."""
         return self.explain(self.scenario)
+
+    @property
+    def selection(self) -> Any:
+        """A copy of the cohort's rows of X, in X's container. Without a cohort, of all rows."""
+        rows = find_cohort(self.context, self.cohort or []).positions
+        return self.context.table.take(rows).native
 
     @property
     def scenarios(self) -> pd.DataFrame:
@@ -159,6 +178,20 @@ class Explorer(View):
                 self.edits = {}
             super().notify_change(change)
 
+    @interactive
+    def describe_cohort(self, params: Param) -> dict[str, Any] | None:
+        """The answer to a request for a cohort's description and size."""
+        found = read_cohort(self, params)
+        return None if found is None else {"description": found.description, "size": len(found)}
+
+    @interactive
+    def describe_row(self, params: Param) -> dict[str, Any]:
+        """The answer to a request for a row's name and prediction."""
+        scenario, prediction = Scenario.read(self.context, params), None
+        with suppress(Exception):  # The Row view says why the model failed.
+            prediction = self.context.model.predict(scenario.table)[0, scenario.output.index]
+        return {"name": label(self.context.table.index[scenario.row]), "prediction": prediction}
+
     def _handler(self, name: str) -> Any:
         panel, _, function = name.partition(".")
         if panel not in PANELS:
@@ -184,7 +217,7 @@ class Explorer(View):
     def _feature_from_browser(self, change: Any) -> None:
         self.feature = self.context.table.names[change["new"]]
 
-    @traitlets.validate("row", "edits", "feature", "target", "scale", "tab")
+    @traitlets.validate("row", "edits", "feature", "target", "scale", "cohort", "tab")
     def _check(self, proposal: Any) -> Any:
         try:
             return self._checked(proposal["trait"].name, proposal["value"])
@@ -203,6 +236,8 @@ class Explorer(View):
                 raise ValueError(f"edits takes a dict from column to value, not {value!r}.")
             given = {table.position(column): cell for column, cell in value.items()}
             return Edits({table.names[j]: context.column(j).parse(v) for j, v in given.items()})
+        if name == "cohort":
+            return self.cohorts.check(value, self.target)
         if name == "feature":
             return table.names[table.position(value)]
         if name == "target":
@@ -229,7 +264,7 @@ def _explain(scenario: Scenario) -> ShapValues:
 
 def _info(context: Context) -> dict[str, Any]:
     model = context.model
-    outputs = [context.output(label, "auto") for label in model.outputs]
+    outputs = [context.output(output, "auto") for output in model.outputs]
     return {
         "columns": [str(name) for name in context.table.names],
         "rows": len(context.table),
