@@ -13,6 +13,7 @@ from sklearn.linear_model import LogisticRegression
 import whyglass as wg
 from whyglass.charts.display import picture
 from whyglass.methods.images import ImageGame
+from whyglass.models.batch import BatchModel
 
 both_methods = pytest.mark.parametrize("method", ["lime", "shap"])
 PHOTO = data.astronaut()[::8, ::8][:48]
@@ -106,7 +107,9 @@ def test_batches_have_the_images_dtype_and_layout(image):
 
 def test_a_palette_image_arrives_as_colours():
     image = Image.fromarray(PHOTO).convert("P")
-    np.testing.assert_array_equal(ImageGame(brightness, image).without(), image.convert("RGB"))
+    np.testing.assert_array_equal(
+        ImageGame(BatchModel(brightness), image).without(), image.convert("RGB")
+    )
 
 
 @pytest.mark.parametrize(
@@ -115,7 +118,7 @@ def test_a_palette_image_arrives_as_colours():
 )
 def test_segments_suit_the_size_even_in_noise(shape, fewest, most):
     image = np.random.default_rng(0).random(shape)
-    assert fewest <= len(ImageGame(brightness, image).segments) <= most
+    assert fewest <= len(ImageGame(BatchModel(brightness), image).segments) <= most
 
 
 def test_a_digit_is_explained_by_its_linear_models_own_terms():
@@ -140,7 +143,7 @@ def test_a_large_photograph_goes_in_small_batches():
 
 
 def test_hiding_a_segment_gives_the_prediction():
-    game = ImageGame(brightness, PHOTO, segments=QUARTERS, fill=(1, 2, 3))
+    game = ImageGame(BatchModel(brightness), PHOTO, segments=QUARTERS, fill=(1, 2, 3))
     expected = PHOTO.copy()
     expected[:24, 32:] = (1, 2, 3)
     np.testing.assert_array_equal(game.without([1]), expected)

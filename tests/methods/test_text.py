@@ -12,6 +12,7 @@ from sklearn.svm import LinearSVC
 
 import whyglass as wg
 from whyglass.methods.text import TextGame
+from whyglass.models.batch import BatchModel
 
 both_methods = pytest.mark.parametrize("method", ["lime", "shap"])
 LONG = "the film we saw on a cold night with two old friends from town was superb but slow"
@@ -81,7 +82,7 @@ def test_shap_equals_brute_force_and_estimates_lie_within_their_errors():
 @both_methods
 def test_estimates_sharpen_without_further_model_calls(method):
     sent = []
-    game = TextGame(lambda texts: sent.extend(texts) or tangled(texts), LONG)
+    game = TextGame(BatchModel(lambda texts: sent.extend(texts) or tangled(texts)), LONG)
     steps = game.estimates(method, samples=2000)
     first = next(steps)
     assert len(sent) == 1 + first.samples < 300
@@ -93,13 +94,13 @@ def test_estimates_sharpen_without_further_model_calls(method):
 
 
 def test_every_early_shap_estimate_is_what_its_samples_give_alone():
-    for step in TextGame(tangled, LONG).estimates("shap", samples=2000):
+    for step in TextGame(BatchModel(tangled), LONG).estimates("shap", samples=2000):
         alone = wg.explain_text(tangled, LONG, method="shap", samples=max(step.samples, 144))
         np.testing.assert_array_equal(step.all_weights, alone.all_weights)
 
 
 def test_dropping_words_gives_the_prediction():
-    game = TextGame(planted, "superb but slow")
+    game = TextGame(BatchModel(planted), "superb but slow")
     assert game.without([0]) == "but slow"
     assert [game.predict(hidden)[0] for hidden in ([], [0], [2], [0, 2])] == [1, -1, 2, 0]
     with pytest.raises(IndexError, match="3 tokens"):

@@ -19,7 +19,13 @@ _BLOCK = (
 
 
 def highlights(
-    text: str, starts: Ints, ends: Ints, weights: Floats, stderr: Floats, read: Bools
+    text: str,
+    starts: Ints,
+    ends: Ints,
+    weights: Floats,
+    stderr: Floats,
+    read: Bools,
+    dropped: Bools,
 ) -> str:
     """One element whose text is exactly ``text``. Tokens that are not ``read`` are faded."""
     strengths = np.abs(weights) / (np.abs(weights).max(initial=0) or 1)
@@ -29,6 +35,8 @@ def highlights(
         style = _tint(weights[k], strengths[k])
         if not read[k]:
             tip, style = "not read by the model", "opacity:0.45"
+        if dropped[k]:
+            tip, style = "dropped", "opacity:0.45;text-decoration:line-through"
         token = f'<span title="{tip}" style="{style}">{_escaped(text[start:end])}</span>'
         pieces += [_escaped(text[done:start]), token]
         done = end

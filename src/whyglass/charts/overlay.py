@@ -1,7 +1,5 @@
 """An image beside its segments in red and blue, one panel for each class."""
 
-import base64
-import io
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -9,20 +7,27 @@ from typing import Any, NamedTuple
 import altair as alt
 import numpy as np
 import pandas as pd
-from PIL import Image, ImageColor
+from PIL import ImageColor
 
 from whyglass.arrays import Floats, Ints
 from whyglass.charts.display import Chart, Datasets, attach
+from whyglass.charts.overlay_data import (
+    PANEL,
+    PIXEL_RATIO,
+    fitted,
+    png_url,
+    resampled,
+    resized,
+    strengths,
+)
 from whyglass.charts.style import INK, LOWERS, MUTED, RAISES, styled
 from whyglass.charts.wording import figure
 from whyglass.data.pixels import Pixels
 
-PANEL = 200
 GAP = 16
 PANELS_ACROSS = 4
 # Room for the heading above each picture, and for its scale and note below.
 HEAD, FOOT = 22, 58
-PIXEL_RATIO = 2
 STRONGEST_TINT = 0.8
 RAMP_STEPS = 21
 _RAMP_WIDTH = 84
@@ -83,7 +88,7 @@ def datasets(
 ) -> Datasets:
     """The plain image, then each panel with at most ``shown`` segments coloured."""
     width, height = fitted(pixels.size)
-    colours, numbers = resized(pixels, segments)
+    colours, numbers = resized(pixels), resampled(segments)
     # Grey and pale, so that the image's own reds and blues cannot pass for weights.
     ground = 0.4 + 0.55 * (colours @ [0.299, 0.587, 0.114])[:, :, None]
     ground[1:][numbers[1:] != numbers[:-1]] = 1
@@ -125,43 +130,6 @@ def chart(
     """The image and its overlays, side by side."""
     layout = spec(*fitted(pixels.size), len(panels) + 1)
     return attach(layout, datasets(pixels, segments, panels, shown), title, subtitle)
-
-
-def strengths(weights: Floats, stderr: Floats, shown: int | None = None) -> Floats:
-    """Each segment's colour from -1 to 1; zero if within its noise or not among the strongest."""
-    sizes = np.where(np.abs(weights) > 2 * stderr, np.abs(weights), 0)
-    if shown is not None:
-        sizes[np.argsort(-sizes, kind="stable")[shown:]] = 0
-    return np.sign(weights) * sizes / (np.abs(weights).max() or 1)
-
-
-def fitted(size: tuple[int, int]) -> tuple[int, int]:
-    """The width and height at which an image of this height and width is drawn."""
-    height, width = (max(1, round(PANEL * side / max(size))) for side in size)
-    return width, height
-
-
-def resized(pixels: Pixels, segments: Ints) -> tuple[Floats, Ints]:
-    """An image's colours and segments as drawn. A small one keeps its square pixels."""
-    width, height = (PIXEL_RATIO * side for side in fitted(pixels.size))
-    step = max(1, max(pixels.size) // (3 * PIXEL_RATIO * PANEL))
-    image = _as_image(pixels.colours(step)).resize((width, height), Image.Resampling.BOX)
-    rows, columns = (
-        ((np.arange(drawn) + 0.5) * side / drawn).astype(int)
-        for drawn, side in zip((height, width), pixels.size, strict=True)
-    )
-    return np.asarray(image) / 255, segments[np.ix_(rows, columns)]
-
-
-def png_url(colours: Floats) -> str:
-    """A picture, from red, green and blue between 0 and 1, as a data URL."""
-    file = io.BytesIO()
-    _as_image(colours).save(file, "PNG")
-    return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
-
-
-def _as_image(colours: Floats) -> Image.Image:
-    return Image.fromarray((colours * 255).round().astype(np.uint8))
 
 
 def _tinted(ground: Floats | float, strength: Floats) -> Floats:

@@ -12,6 +12,18 @@ _CHANNELS = (1, 2, 3, 4)
 _PLAIN_MODES = ("L", "LA", "RGB", "RGBA", "I", "I;16", "F")
 
 
+def is_stack(images: Any) -> bool:
+    """Whether this is several images along a first axis, and not one."""
+    if isinstance(images, list | tuple):
+        return len(images) > 0 and np.ndim(images[0]) >= 2
+    shape = getattr(images, "shape", ())
+    return (len(shape) == 4 or (len(shape) == 3 and not _has_channels(shape))) and shape[0] > 0
+
+
+def _has_channels(shape: tuple[int, ...]) -> bool:
+    return len(shape) == 3 and (shape[0] in _CHANNELS or shape[2] in _CHANNELS)
+
+
 class Pixels:
     """A private copy of one image, in its own dtype and layout.
 
@@ -33,8 +45,7 @@ class Pixels:
                 f"image must be an array of numbers or a PIL image, not {type(image).__name__}. "
                 "Open a file with PIL.Image.open."
             )
-        has_channels = array.ndim == 3 and {array.shape[0], array.shape[2]} & {*_CHANNELS}
-        if not (array.ndim == 2 or has_channels) or array.size == 0:
+        if not (array.ndim == 2 or _has_channels(array.shape)) or array.size == 0:
             raise ValueError(
                 f"image has shape {array.shape}. Pass one image: height by width, with up to four "
                 "channels first or last."
@@ -77,10 +88,11 @@ class Pixels:
             raise ValueError(f"fill holds values that an image of dtype {dtype} cannot.")
         return self.spread((self.planes(given) if given.ndim > 1 else given).astype(dtype))
 
-    def colours(self, step: int = 1) -> Floats:
+    def colours(self, step: int = 1, other: NDArray[Any] | None = None) -> Floats:
         """Red, green and blue from 0 to 1 at every ``step``-th pixel, on white where transparent.
 
         Values are stretched to that range unless they are bytes of colour or lie in it already.
+        With ``other``, an array in this layout, they are its colours on this image's scale.
         """
         planes = self.planes(self.array)[::step, ::step].astype(np.float64)
         has_alpha = planes.shape[2] in (2, 4)
@@ -88,8 +100,11 @@ class Pixels:
         low, high = min(shades.min(), 0), max(shades.max(), 1)
         if self.array.dtype == np.uint8 and planes.shape[2] > 1:
             high = 255
-        shades = (shades - low) / (high - low)
+        opaque = max(planes[:, :, -1].max(), 1)
+        if other is not None:
+            planes = self.planes(other)[::step, ::step].astype(np.float64)
+        shades = np.clip((planes[:, :, : shades.shape[2]] - low) / (high - low), 0, 1)
         if has_alpha:
-            alpha = np.clip(planes[:, :, -1:] / max(planes[:, :, -1].max(), 1), 0, 1)
+            alpha = np.clip(planes[:, :, -1:] / opaque, 0, 1)
             shades = shades * alpha + 1 - alpha
         return np.broadcast_to(shades, (*shades.shape[:2], 3))

@@ -25,13 +25,15 @@ class Segments:
     ----------
     numbers
         Each pixel's segment, numbered from 0 without gaps.
+    blank
+        The image with every segment hidden.
     differs
         Whether hiding each segment changes the image at all.
     """
 
     def __init__(self, pixels: Pixels, segments: Any = None, fill: Any = None) -> None:
         self.pixels = pixels
-        self._blank = pixels.blank(fill).ravel()
+        self.blank = pixels.blank(fill)
         labels = _labels(pixels, segments)
         distinct = np.unique(labels)
         self.numbers: Ints = np.searchsorted(distinct, labels)
@@ -40,7 +42,7 @@ class Segments:
         cells = pixels.spread(self.numbers[:, :, None].astype(np.int32)).ravel()
         starts = np.flatnonzero(np.append(True, cells[1:] != cells[:-1]))
         self._runs, self._lengths = cells[starts], np.diff(starts, append=len(cells))
-        changed = np.logical_or.reduceat(pixels.array.ravel() != self._blank, starts)
+        changed = np.logical_or.reduceat((pixels.array != self.blank).ravel(), starts)
         self.differs: Bools = np.bincount(self._runs, changed) > 0
 
     def __len__(self) -> int:
@@ -51,7 +53,7 @@ class Segments:
         image = self.pixels.array
         batch = np.repeat(image.reshape(1, -1), len(present), axis=0)
         hidden = np.repeat(~present[:, self._runs], self._lengths, axis=1)
-        np.copyto(batch, self._blank, where=hidden)
+        np.copyto(batch, self.blank.ravel(), where=hidden)
         return batch.reshape(len(present), *image.shape)
 
 

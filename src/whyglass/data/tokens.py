@@ -1,6 +1,6 @@
 """A text as tokens that can be dropped, each with its exact place."""
 
-from itertools import compress
+from itertools import compress, pairwise
 
 import numpy as np
 import regex
@@ -57,6 +57,22 @@ class Tokens:
 
     def __len__(self) -> int:
         return len(self.starts)
+
+    def pieces(self) -> list[str]:
+        """The whole text in pieces: a gap, which may be empty, then a token and a gap by turns."""
+        cuts = [0, *np.column_stack([self.starts, self.ends]).ravel(), len(self.text)]
+        return [self.text[start:end] for start, end in pairwise(cuts)]
+
+    def remainder(self, present: Bools) -> tuple[str, Ints]:
+        """The text with only some tokens, and where each of those starts in it."""
+        if present.all():
+            return self.text, self.starts
+        text, starts, done = self.keeping(present[None])[0], np.zeros_like(self.starts), 0
+        for k in np.flatnonzero(present):
+            token = self.text[self.starts[k] : self.ends[k]]
+            starts[k] = text.index(token, done)
+            done = starts[k] + len(token)
+        return text, starts
 
     def keeping(self, present: Bools) -> list[str]:
         """The text with only some tokens, once for each row of ``present``."""

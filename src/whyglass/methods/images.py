@@ -57,7 +57,7 @@ def explain_image(
     random_state
         The seed of the samples.
     """
-    game = ImageGame(model, image, labels, segments, fill, batch_size)
+    game = ImageGame(BatchModel(model, labels), image, segments, fill, batch_size)
     return game.explain(method, target, samples, random_state)
 
 
@@ -69,18 +69,16 @@ class ImageGame(PartsGame[ImageWeights]):
 
     def __init__(
         self,
-        model: Any,
+        model: BatchModel,
         image: Any,
-        labels: Sequence[Hashable] | None = None,
         segments: Any = None,
         fill: Any = None,
         batch_size: int | None = None,
     ) -> None:
-        checked = BatchModel(model, labels)
         self.segments = Segments(Pixels(image), segments, fill)
         if batch_size is None:
             batch_size = min(BATCH_IMAGES, max(1, BATCH_PIXELS // self.segments.numbers.size))
-        super().__init__(checked, self.segments, self.segments.differs, batch_size)
+        super().__init__(model, self.segments, self.segments.differs, batch_size)
 
     def _result(self, **fields: Any) -> ImageWeights:
         return ImageWeights(pixels=self.segments.pixels, segments=self.segments.numbers, **fields)

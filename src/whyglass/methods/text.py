@@ -3,9 +3,10 @@
 from collections.abc import Hashable, Sequence
 from typing import Any
 
+import numpy as np
+
 from whyglass.data.tokens import Tokens
-from whyglass.methods.parts import PartsGame
-from whyglass.models import huggingface
+from whyglass.methods.parts import PartsGame, all_but
 from whyglass.models.batch import BatchModel
 from whyglass.results.parts import Method
 from whyglass.results.text import TextWeights
@@ -49,34 +50,41 @@ def explain_text(
     random_state
         The seed of the samples.
     """
-    return TextGame(model, text, labels, batch_size).explain(method, target, samples, random_state)
+    game = TextGame(BatchModel(model, labels), text, batch_size)
+    return game.explain(method, target, samples, random_state)
 
 
 class TextGame(PartsGame[TextWeights]):
-    """A model and one text, whose tokens can be dropped."""
+    """A model and one text, whose tokens can be dropped. Those in ``dropped`` already are."""
 
     noun = "tokens"
     default_samples = 5000
 
     def __init__(
         self,
-        model: Any,
+        model: BatchModel,
         text: str,
-        labels: Sequence[Hashable] | None = None,
         batch_size: int | None = None,
+        dropped: Sequence[int] = (),
     ) -> None:
-        self.tokens = Tokens(text)
-        start, end, most = 0, len(text), BATCH_TEXTS
-        if huggingface.is_text_classifier(model):
-            (start, end), most = huggingface.window(model, text), NETWORK_BATCH_TEXTS
+        self.tokens = tokens = Tokens(text)
+        kept = all_but(np.ones(len(tokens), bool), dropped, self.noun)
+        rest, starts = tokens.remainder(kept)
+        start, end = model.window(rest)
         # Unread tokens stay out of the samples, or dropping others would pull them into view.
-        self._read = (self.tokens.ends > start) & (self.tokens.starts < end)
+        self._read = ~kept | (starts + tokens.ends - tokens.starts > start) & (starts < end)
         if batch_size is None:
+            most = NETWORK_BATCH_TEXTS if model.is_network else BATCH_TEXTS
             batch_size = min(most, BATCH_CHARACTERS // (len(text) + 1) + 1)
-        super().__init__(BatchModel(model, labels), self.tokens, self._read, batch_size)
+        super().__init__(model, tokens, self._read, batch_size, dropped)
 
     def _result(self, **fields: Any) -> TextWeights:
         tokens = self.tokens
         return TextWeights(
-            text=tokens.text, starts=tokens.starts, ends=tokens.ends, read=self._read, **fields
+            text=tokens.text,
+            starts=tokens.starts,
+            ends=tokens.ends,
+            read=self._read,
+            dropped=~self._whole,
+            **fields,
         )

@@ -24,10 +24,13 @@ class BatchModel:
     ----------
     outputs
         The model's classes or outputs, known from its first answer on.
+    is_network
+        Whether it is a Hugging Face pipeline.
     """
 
     def __init__(self, model: Any, labels: Sequence[Hashable] | None = None) -> None:
-        if huggingface.is_text_classifier(model):
+        self._model, self.is_network = model, huggingface.is_text_classifier(model)
+        if self.is_network:
             self._head = huggingface.head(model)
         else:
             require_usable(unwrap(model)[1])
@@ -51,6 +54,13 @@ class BatchModel:
                 "labels must name each."
             )
         return numbers
+
+    def window(self, text: str) -> tuple[int, int]:
+        """The start and end of what the model reads of a text."""
+        if not self.is_network:
+            return 0, len(text)
+        with self._lock:  # A fast tokenizer fails when two threads use it.
+            return huggingface.window(self._model, text)
 
     def _named(self, answer: Any, count: int) -> tuple[Output, ...]:
         labels, kind = (

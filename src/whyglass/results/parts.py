@@ -11,6 +11,7 @@ from whyglass.results.explained import OutputResult
 from whyglass.results.lime import poor_fit
 
 Method = Literal["lime", "shap"]
+METHODS: tuple[Method, ...] = ("lime", "shap")
 
 
 def choose(outputs: Sequence[Output], target: Hashable | None) -> Output:

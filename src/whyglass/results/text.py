@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from whyglass import charts
@@ -28,12 +29,15 @@ class TextWeights(PartWeights):
         Token ``k`` is ``text[starts[k]:ends[k]]``.
     read
         Whether each token lies within what the model reads of a long text. The rest weigh zero.
+    dropped
+        Whether each token was dropped in a widget. The result is for the text without those.
     """
 
     text: str
     starts: Ints
     ends: Ints
     read: Bools
+    dropped: Bools
 
     @property
     def tokens(self) -> list[str]:
@@ -71,6 +75,8 @@ class TextWeights(PartWeights):
         if not self.read.all():
             read = charts.wording.portion(self.read.sum(), len(self.read), "tokens")
             lines.append(f"The text is too long for the model, which reads {read}.")
+        if self.dropped.any():
+            lines.append(f"With {charts.wording.counted(self.dropped.sum(), 'tokens')} dropped.")
         return charts.bars.chart(
             self._numbered_tokens(),
             self.weights,
@@ -79,15 +85,32 @@ class TextWeights(PartWeights):
             spread=self.stderr,
             signed=True,
             most=12,
-            axis=f"weight on {name}" + ("" if self.exact else ", ± one standard error"),
+            axis=self._axis,
             what="tokens",
         )
 
     def to_html(self) -> str:
         """The text with its tokens highlighted in place, as a fragment of HTML."""
         return charts.highlights.highlights(
-            self.text, self.starts, self.ends, self.weights, self.stderr, self.read
+            self.text, self.starts, self.ends, self.weights, self.stderr, self.read, self.dropped
         )
+
+    def bar_data(self, most: int) -> dict[str, pd.DataFrame]:
+        """The data sets of `chart` for the tokens that were weighed; ``column`` numbers them."""
+        weighed, labels = np.flatnonzero(self.read & ~self.dropped), self._numbered_tokens()
+        data = charts.bars_data.datasets(
+            [labels[k] for k in weighed],
+            self.weights[weighed],
+            spread=self.stderr[weighed],
+            signed=True,
+            most=most,
+            axis=self._axis,
+        )
+        return data | {"bars": data["bars"].assign(column=weighed[data["bars"]["column"]])}
+
+    @property
+    def _axis(self) -> str:
+        return f"weight on {self.explained.name}" + ("" if self.exact else ", ± one standard error")
 
     def _numbered_tokens(self) -> list[str]:
         tokens = self.tokens
