@@ -61,13 +61,15 @@ export default function Game() {
               </div>
               <Arrivals {...{ solved, players }} />
             </section>
+          </div>
+          <div class="wg-halves wg-sums" data-crowded={players.length > 3}>
             <section>
               <div class="wg-caption">3. Average over the orders: the Shapley values.</div>
               <Orders {...{ solved, players, orders }} onChoose={setOrder} />
             </section>
             <section>
               <div class="wg-caption">
-                4. Or weigh each coalition by its share of the orders.
+                4. Or weigh by the share of orders.
                 <Select
                   label="Player"
                   value={player}

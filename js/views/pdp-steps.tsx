@@ -108,7 +108,8 @@ export default function PdpSteps() {
 function story({ column, grid, output, kind, rows }: Info, { row, own, label }: Picture) {
   const at = own.length - 1;
   if (row === 0) {
-    const next = at < grid.length - 1 ? "Now try the next value." : "These points are its ICE line.";
+    const next =
+      at < grid.length - 1 ? "Now try the next value." : "These points are its ICE line.";
     return `Take row ${label}, set ${column} to ${grid[at]} and ask the model: ${output} is ${reading(own[at], kind)}. ${next}`;
   }
   if (row < rows - 1) {

@@ -36,7 +36,8 @@ export default function Question() {
   }
 
   const { correct, hint, answer, why } = verdict ?? {};
-  const said = typeof answer === "number" ? `${exact(answer)} ${unit}`.trim().replace(" %", "%") : answer;
+  const said =
+    typeof answer === "number" ? `${exact(answer)} ${unit}`.trim().replace(" %", "%") : answer;
   return (
     <div class="wg-panel wg-lesson wg-question">
       <p>{prompt}</p>

@@ -1,4 +1,4 @@
-import { type Solved, exact, gain } from "./solved";
+import { exact, gain, type Solved } from "./solved";
 
 /** The four axioms, each tried on the game as it stands. */
 export function Axioms({ solved, players }: { solved: Solved; players: string[] }) {
@@ -9,7 +9,7 @@ export function Axioms({ solved, players }: { solved: Solved; players: string[] 
     [
       "Efficiency",
       "The values add up to what everyone earns beyond nobody.",
-      `They sum to ${exact(total)}, and ${exact(ends[1])} less ${exact(ends[0])} is ${exact(ends[1] - ends[0])}.`,
+      `They sum to ${exact(total)}, the step from ${exact(ends[0])} to ${exact(ends[1])}.`,
     ],
     [
       "Symmetry",

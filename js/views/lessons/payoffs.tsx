@@ -18,7 +18,8 @@ interface Props {
 export function Payoffs({ players, payoffs, path, onChange }: Props) {
   const [draft, setDraft] = useState<{ coalition: number; text: string }>();
   const all = useMemo(
-    () => [...payoffs.keys()].sort((a, b) => members(players, a).length - members(players, b).length),
+    () =>
+      [...payoffs.keys()].sort((a, b) => members(players, a).length - members(players, b).length),
     [],
   );
   const read = (text: string) => {

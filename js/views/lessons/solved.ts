@@ -25,7 +25,10 @@ export interface Solved {
 export const exact = (value: number) =>
   Math.abs(value) < 1e-12
     ? "0"
-    : String(Math.abs(value) >= 1e5 ? Math.round(value) : Number(value.toPrecision(5))).replace("-", "−");
+    : String(Math.abs(value) >= 1e5 ? Math.round(value) : Number(value.toPrecision(5))).replace(
+        "-",
+        "−",
+      );
 
 export const gain = (value: number) => (value >= 1e-12 ? "+" : "") + exact(value);
 

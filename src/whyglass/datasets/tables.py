@@ -66,7 +66,7 @@ def heart_risk(n: int = 1500, *, random_state: int = 0) -> Simulation:
     }
     rule = Rule("heart", -1.2, terms, ("healthy", "ill"))
     about = "Patients. Age, systolic pressure, cholesterol and smoking raise the risk."
-    inert = tuple(name for name in X if name not in terms)
+    inert = tuple(name for name in X.columns if name not in terms)
     return Simulation(X, rule.draw(X, rng), about, inert, rule)
 
 

@@ -126,7 +126,8 @@ class ShapleyGame(View):
         scale = "" if output.scale == "prediction" else f", on the {output.scale} scale,"
         note = (
             f"The row has {held}. A payoff is the average {output.name}{scale} when a coalition's "
-            f"columns come from this row and the rest from {len(context.background):,} other rows."
+            f"columns come from this row and the rest from {len(context.background):,} "
+            "background rows."
         )
         return cls(players, _by_coalition(players, payoffs.tolist()), note=note)
 

@@ -1,4 +1,4 @@
-"""Games small enough to write out. Payoff ``c`` is that of the players whose bits are set in ``c``."""
+"""Games small enough to list. Payoff ``c`` is that of the players whose bits are set in ``c``."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -83,7 +83,7 @@ def solo_game(payoffs: Floats) -> Floats:
 
 
 def model_payoffs(context: Context, row: Table, output: Output, player_of: Ints) -> Floats:
-    """The average output when a coalition's columns come from the row, the rest from the background.
+    """The mean output with a coalition's columns from the row and the rest from the background.
 
     ``player_of`` gives each column's player.
     """

@@ -9,7 +9,7 @@ import pandas as pd
 from whyglass.data.column import value_text
 from whyglass.data.sampling import sample_rows
 from whyglass.methods.context import Context
-from whyglass.methods.importance.permutation import permutation_importance
+from whyglass.methods.importance.permutation import Groups, permutation_importance
 from whyglass.methods.importance.scoring import Scoring
 from whyglass.methods.importance.shuffling import draw_orders
 from whyglass.results.importance import PermutationImportance, score_text
@@ -111,7 +111,7 @@ class Shuffle(View):
 
     def _scored(self, column: int) -> PermutationImportance:
         context = self._context
-        group = {"shuffled": [context.table.names[column]]}
+        group: Groups = {"shuffled": [context.table.names[column]]}
         return context.cached(
             ("shuffle", column),
             lambda: permutation_importance(context, self._scoring, REPEATS, group, rows=self._rows),
