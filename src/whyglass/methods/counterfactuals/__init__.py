@@ -12,7 +12,7 @@ from whyglass.methods.context import Context
 from whyglass.methods.counterfactuals.goal import read_goal
 from whyglass.methods.counterfactuals.moves import allowed_moves
 from whyglass.methods.counterfactuals.search import search
-from whyglass.methods.counterfactuals.trials import Trials
+from whyglass.methods.counterfactuals.trials import Batching, Trials
 from whyglass.results.counterfactuals import Counterfactuals
 
 
@@ -24,12 +24,13 @@ def counterfactuals(
     directions: Mapping[Hashable, str],
     n: int,
     target: Hashable | None,
+    batching: Batching | None = None,
 ) -> Counterfactuals:
     """At most ``n`` changed copies of ``row`` that reach ``to``, the fewest changes first."""
     require_count("n", n)
     goal = read_goal(context, to, target)
     moves = allowed_moves(context, row, fixed, directions)
-    trials = Trials(context.model, row, moves, goal)
+    trials = Trials(context.model, row, moves, goal, batching)
     already = bool(trials.reached([()])[0])
     edits = [] if already else search(context, trials, int(n))
     rows = trials.build([(), *edits])

@@ -65,6 +65,27 @@ def read_goal(context: Context, to: Any, target: Hashable | None) -> Goal:
     return Goal(shown, f"the class {wanted.label}", wanted.index)
 
 
+def usual_class(context: Context, row: Table, target: int) -> int:
+    """The target class if the row lacks it, and otherwise the likeliest of the others."""
+    if context.model.classify(row)[0] != target:
+        return target
+    likeliest = np.argsort(-context.model.predict(row)[0], kind="stable")
+    return int(likeliest[likeliest != target][0])
+
+
+def usual_range(context: Context, row: Table, target: int) -> tuple[float | None, float | None]:
+    """Beyond a round number half a standard deviation off, on the side where most rows are."""
+    model = context.model
+    own = float(model.predict(row)[0, target])
+    usual = context.cached("background predictions", lambda: model.predict(context.background))
+    step = float(usual[:, target].std()) / 2 or abs(own) / 10 or 1.0
+    down = own > np.median(usual[:, target])
+    end = round(own - step if down else own + step, -math.floor(math.log10(step / 2)))
+    if model.kind == "probability":
+        end = min(max(end, 0.0), 1.0)
+    return (None, end) if down else (end, None)
+
+
 def _read_range(to: Any, output: Output) -> tuple[float, float]:
     if len(to) != 2 or not all(end is None or isinstance(end, Real) for end in to):
         raise ValueError(f"A range is (low, high), each a number or None, not {to!r}.")

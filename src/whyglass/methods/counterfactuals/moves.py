@@ -115,7 +115,7 @@ def allowed_moves(
                 "List it in fixed, or make it an ordered categorical."
             )
     moves = {}
-    for j in sorted(set(context.model.columns) - locked):
+    for j in sorted(set(changeable(context)) - locked):
         values = values_of(j)
         own = float(values.locate(row.series(j))[0])
         places = values.places
@@ -126,6 +126,22 @@ def allowed_moves(
         if allowed.any():
             moves[j] = Moves(values, own if np.isfinite(own) else np.nan, places[allowed])
     return moves
+
+
+def changeable(context: Context) -> list[int]:
+    """The columns that the model takes, less the one that stands for all those not offered."""
+    joined = set() if context.given is context.table else {context.table.width - 1}
+    return sorted(set(context.model.columns) - joined)
+
+
+def has_order(column: Column) -> bool:
+    """Whether a column can be said to move up or down."""
+    dtype = column.values.dtype
+    return (
+        column.kind != "level"
+        or bool(getattr(dtype, "ordered", False))
+        or pd.api.types.is_bool_dtype(dtype)
+    )
 
 
 def _values(column: Column) -> Values:
@@ -150,7 +166,7 @@ def _values(column: Column) -> Values:
 
 def _levels(column: Column) -> Values:
     dtype, counts = column.values.dtype, column.counts
-    if getattr(dtype, "ordered", False) or pd.api.types.is_bool_dtype(dtype):
+    if has_order(column):
         levels = [plain(level) for level in getattr(dtype, "categories", [False, True])]
         places = np.flatnonzero([level in counts for level in levels]).astype(np.float64)
         return Values(column, places, levels, spread=max(1.0, len(levels) / 3))

@@ -1,7 +1,7 @@
 """Trying edits of one row on the model, in large batches and each only once."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,13 +15,23 @@ from whyglass.models.model import Model
 
 # The changed columns' positions in increasing order, each with its new place.
 Edit = tuple[tuple[int, float], ...]
+# Divides so many rows among calls of the model.
+Batching = Callable[[int], Iterable[slice]]
 
 
 class Trials:
     """One row, the moves open to it, and what the model has said of its edits so far."""
 
-    def __init__(self, model: Model, row: Table, moves: dict[int, Moves], goal: Goal) -> None:
+    def __init__(
+        self,
+        model: Model,
+        row: Table,
+        moves: dict[int, Moves],
+        goal: Goal,
+        batching: Batching | None = None,
+    ) -> None:
         self.model, self.row, self.moves, self.goal = model, row, moves, goal
+        self._batching = batching or (lambda length: blocks(length, row.batch_size))
         self._gaps: dict[Edit, float] = {}
         self._reached: dict[Edit, bool] = {}
 
@@ -58,7 +68,7 @@ class Trials:
         self, edits: Sequence[Edit], known: dict[Edit, Any], question: Callable[[Model, Table], Any]
     ) -> list[Any]:
         new = [edit for edit in dict.fromkeys(edits) if edit not in known]
-        for block in blocks(len(new), self.row.batch_size):
+        for block in self._batching(len(new)):
             answers = question(self.model, self.build(new[block]))
             known.update(zip(new[block], answers.tolist(), strict=True))
         return [known[edit] for edit in edits]

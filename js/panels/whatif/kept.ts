@@ -1,0 +1,21 @@
+import { useRedraw } from "../../host/hooks";
+import { useSurroundings } from "../../host/root";
+import type { Host } from "../../host/types";
+
+const kept = new WeakMap<Host, Map<string, unknown>>();
+
+/** Like `useState`, but it lasts while another tab is open. */
+export function useKept<T>(name: string, initial: T): [T, (value: T) => void] {
+  const { host } = useSurroundings();
+  const redraw = useRedraw();
+  const values = kept.get(host) ?? new Map<string, unknown>();
+  kept.set(host, values);
+  if (!values.has(name)) values.set(name, initial);
+  return [
+    values.get(name) as T,
+    (value) => {
+      values.set(name, value);
+      redraw();
+    },
+  ];
+}
