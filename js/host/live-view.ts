@@ -13,6 +13,8 @@ export interface Drawing {
   still?: boolean;
 }
 
+const PERIODS = [86_400_000, 3_600_000, 60_000, 1000];
+
 /** A long-lived Vega view, in which only the data sets and signals that changed are replaced. */
 export class LiveView {
   readonly view: View;
@@ -23,8 +25,8 @@ export class LiveView {
   private running?: Promise<void>;
 
   constructor(container: HTMLElement, spec: Spec, renderer: "canvas" | "svg") {
-    // Vega cannot fit a chart of several plots to a width.
-    this.fitted = "layer" in spec || "mark" in spec;
+    // Vega cannot fit a chart of several plots, or of cells of a set size, to a width.
+    this.fitted = ("layer" in spec || "mark" in spec) && typeof spec.width !== "object";
     const autosize = this.fitted ? { autosize: { type: "fit-x", contains: "padding" } } : {};
     const compiled = compile({ ...spec, ...autosize } as TopLevelSpec).spec;
     this.names = {
@@ -62,9 +64,15 @@ export class LiveView {
   /** Pixels along a continuous scale as values, low to high, with no more digits than they have. */
   invert(channel: string, pixels: number[]): number[] {
     const scale = this.view.scale(channel);
-    const values = pixels.map((pixel) => {
+    const size = channel === "x" ? this.view.width() : this.view.height();
+    const values = pixels.map((at) => {
+      // Rounding must not leave out a point that lies on the very edge.
+      const pixel = at <= 0 ? -1 : at >= size ? size + 1 : at;
       const value = Number(scale.invert(pixel));
-      const digits = -Math.floor(Math.log10(Math.abs(scale.invert(pixel + 1) - value)));
+      const step = Math.abs(scale.invert(pixel + 1) - value);
+      const period = scale.type === "utc" && PERIODS.find((length) => length <= 2 * step);
+      if (period) return Math.round(value / period) * period;
+      const digits = -Math.floor(Math.log10(step));
       if (!Number.isFinite(digits)) return value;
       if (digits > 0) return Number(value.toFixed(Math.min(digits, 100)));
       return Math.round(value / 10 ** -digits) * 10 ** -digits;

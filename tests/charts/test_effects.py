@@ -59,7 +59,7 @@ def test_a_cohorts_bars_add_up_with_the_columns_left_out(monkeypatch):
     monkeypatch.setattr(cohorts, "SLOW_ROWS", 30)
     context = Context(mixed_model, X, mixed_model(X), background=X[:3])
     result = cohorts.compare_cohort(context, {"column": "job", "levels": ["</script><b>", None]})
-    bars = charts.cohorts.datasets(result.to_frame(), most=2)["bars"]
+    bars = charts.cohorts_data.datasets(result.to_frame(), most=2)["bars"]
     assert bars["label"].iloc[[0, -1]].tolist() == ["job", "4 others"]
     assert bars["value"].sum() == pytest.approx(result.cohort.output - result.rest.output)
     text = " ".join(words(result.chart()))

@@ -4,23 +4,20 @@ from functools import cache
 from textwrap import shorten
 
 import altair as alt
-import numpy as np
 import pandas as pd
 
-from whyglass.charts import bars, bars_data
+from whyglass.charts import bars
 from whyglass.charts.captions import row_labels
-from whyglass.charts.display import Chart, Datasets, attach
-from whyglass.charts.points_data import units
+from whyglass.charts.cohorts_data import datasets, notes
+from whyglass.charts.display import Chart, attach
 from whyglass.charts.style import ACCENT, MUTED, PAPER, styled
-from whyglass.charts.wording import counted, figure, portion
+from whyglass.charts.wording import counted, figure
 from whyglass.models.output import Output
-
-MOST_COLUMNS = 12
 
 
 @cache
-def spec() -> Chart:
-    """Two panels that share their lines.
+def spec(part: str = "both") -> Chart:
+    """Two panels that share their lines, or one of them: ``"means"``, with labels, or ``"gaps"``.
 
     Data set: ``bars``, as in `bars.spec` with the difference as ``value``, and with the means
     ``cohort`` and ``rest``. The line that sums the remaining columns has ``column`` -1.
@@ -29,6 +26,7 @@ def spec() -> Chart:
     title = "mean SHAP value: ● cohort, ○ rest"
     axis = alt.Axis(title=title, tickCount=5, labelOverlap=True, labelSeparation=8)
     tooltip = [alt.Tooltip(f"{side}:Q", format="+.3r") for side in ("cohort", "rest")]
+    tooltip.insert(0, alt.Tooltip("label:N", title="name"))
     means = alt.layer(
         lines.mark_rule(color=MUTED).encode(x="rest:Q", x2="cohort:Q"),
         lines.mark_point(color=MUTED, fill=PAPER, size=55, opacity=1).encode(
@@ -41,28 +39,8 @@ def spec() -> Chart:
     )
     gaps = alt.layer(*bars.layers(signed=True, title="cohort − rest"))
     panels = [panel.properties(width=250, height=alt.Step(22)) for panel in (means, gaps)]
-    return styled(alt.hconcat(*panels, spacing=28))
-
-
-def datasets(frame: pd.DataFrame, most: int = MOST_COLUMNS) -> Datasets:
-    """The columns that differ most, then the sum of the others, so that the bars add up.
-
-    ``frame`` has ``cohort``, ``rest``, ``difference`` and ``stderr`` by column.
-    """
-    sizes = frame["difference"].fillna(frame["cohort"]).fillna(frame["rest"]).abs().to_numpy()
-    order = np.argsort(-sizes, kind="stable")
-    cut = most if len(order) > most + 1 else len(order)
-    lines, columns = frame.iloc[order[:cut]], order[:cut].tolist()
-    labels = [str(name) for name in lines.index]
-    if cut < len(order):
-        others = frame.iloc[order[cut:]].sum(skipna=False)
-        lines = pd.concat([lines, others.to_frame().T], ignore_index=True)
-        columns, labels = [*columns, -1], [*labels, f"{len(order) - cut:,} others"]
-    marks = bars_data.records(
-        labels, lines["difference"].to_numpy(), lines["stderr"].to_numpy(), True
-    )
-    sides = {side: lines[side].to_numpy() for side in ("cohort", "rest")}
-    return {"bars": marks.assign(column=columns, **sides)}
+    parts = {"means": panels[0], "gaps": panels[1], "both": alt.hconcat(*panels, spacing=28)}
+    return styled(parts[part])
 
 
 def chart(
@@ -73,19 +51,7 @@ def chart(
         f"Which columns make {output.name} differ between this cohort and the rest?",
         *(_side(str(name).capitalize(), numbers, output) for name, numbers in summary.iterrows()),
     ]
-    gap = summary["mean output"].iloc[0] - summary["mean output"].iloc[1]
-    if np.isnan(gap):
-        lines.append(f"There is nothing to compare. SHAP values are changes in {units(output)}.")
-    else:
-        gap_text = figure(gap, signed=True)
-        lines.append(f"The bars add up to the gap in mean {units(output)}: {gap_text}.")
-    counts = summary[["explained rows", "rows"]].to_numpy().tolist()
-    if any(explained < size for explained, size in counts):
-        inside, outside = (portion(explained, size, "rows") for explained, size in counts)
-        lines.append(f"SHAP values are of a sample: {inside} in the cohort, {outside} outside it.")
-    if frame["stderr"].gt(0).any():
-        estimated = "" if exact else "SHAP values are estimates. "
-        lines.append(f"{estimated}Whiskers give one standard error, at most.")
+    lines += notes(frame, summary, output, exact=exact)
     title = f"Cohort: {shorten(description, 90, placeholder=' …')}"
     return attach(spec(), datasets(frame), title, lines)
 

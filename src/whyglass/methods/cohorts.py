@@ -1,6 +1,6 @@
 """A cohort of rows against the rest of X."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,8 @@ SLOW_ROWS = 100
 FEWEST_REUSED = 30
 
 Known = tuple[Ints, ShapValues]
+# SHAP values, and which of their rows belong to one side.
+Explained = tuple[ShapValues, Bools | slice]
 
 
 def find_cohort(context: Context, cohort: Any, target: Hashable | None = None) -> Cohort:
@@ -59,37 +61,55 @@ def compare_cohort(
     output = context.output(target)
     if known and (known[1].explained != output or len(known[0]) != len(known[1].values)):
         raise ValueError(f"known must hold SHAP values of {output.name}, a row for each position.")
+    sides = [_explain(context, mask, output, known) for mask in (found.mask, ~found.mask)]
+    return compare_explained(context, found, output, sides)
+
+
+def compare_explained(
+    context: Context, cohort: Cohort, output: Output, sides: Sequence[Explained | None]
+) -> CohortComparison:
+    """The comparison, given SHAP values of a fair sample of the cohort and of the rest.
+
+    Where a side has none, its size, score and mean prediction are all that is known of it.
+    """
     metric = "accuracy" if context.model.is_classifier else "mean absolute error"
-    inside, outside = (_group(context, mask, output, known) for mask in (found.mask, ~found.mask))
     return CohortComparison(
         explained=output,
         columns=context.table.labels(),
-        description=found.description,
-        mask=found.mask,
+        description=cohort.description,
+        mask=cohort.mask,
         metric=metric if subjects.has_error(context, output) else None,
-        cohort=inside,
-        rest=outside,
+        cohort=_group(context, np.flatnonzero(cohort.mask), output, sides[0]),
+        rest=_group(context, np.flatnonzero(~cohort.mask), output, sides[1]),
     )
 
 
-def _group(context: Context, mask: Bools, output: Output, known: Known | None) -> Group:
+def _explain(
+    context: Context, mask: Bools, output: Output, known: Known | None
+) -> Explained | None:
     rows = np.flatnonzero(mask)
     if len(rows) == 0:
-        nothing = np.full(context.table.width, np.nan)
-        return Group(0, 0, np.nan, np.nan, np.nan, nothing, nothing, exact=True)
-
-    predicted = subjects.predictions(context)[rows, output.index]
+        return None
     if known and np.count_nonzero(mask[known[0]]) >= min(len(rows), FEWEST_REUSED):
-        shap, picked = known[1], mask[known[0]]
-    else:
-        fast_rows = max(SLOW_ROWS, FAST_VALUES // context.table.width)
-        most = fast_rows if is_fast(context, output) else SLOW_ROWS
+        return known[1], mask[known[0]]
+    fast_rows = max(SLOW_ROWS, FAST_VALUES // context.table.width)
+    most = fast_rows if is_fast(context, output) else SLOW_ROWS
+    if len(rows) > most:
         # Even steps through the sorted predictions keep the sample's mean output near the side's.
-        drawn = rows if len(rows) <= most else rows[spread_rows(predicted, most)]
-        shap, picked = (
-            explain(context, context.table.take(drawn), output),
-            np.ones(len(drawn), bool),
-        )
+        rows = rows[spread_rows(subjects.predictions(context)[rows, output.index], most)]
+    return explain(context, context.table.take(rows), output), slice(None)
+
+
+def _group(context: Context, rows: Ints, output: Output, explained: Explained | None) -> Group:
+    nothing = np.full(context.table.width, np.nan)
+    if len(rows) == 0:
+        return Group(0, 0, np.nan, np.nan, np.nan, nothing, nothing, exact=True)
+    score = _score(context, rows, output)
+    prediction = float(subjects.predictions(context)[rows, output.index].mean())
+    if explained is None:
+        return Group(len(rows), 0, score, prediction, np.nan, nothing, nothing, exact=True)
+
+    shap, picked = explained
     values = shap.values[picked]
     count, means = len(values), values.mean(axis=0)
     sampling = np.zeros(len(means))
@@ -98,8 +118,8 @@ def _group(context: Context, mask: Bools, output: Output, known: Known | None) -
     return Group(
         size=len(rows),
         explained_rows=count,
-        score=_score(context, rows, output),
-        prediction=float(predicted.mean()),
+        score=score,
+        prediction=prediction,
         output=shap.base + float(means.sum()),
         values=means,
         # Rows share their random draws, so their errors are not assumed to cancel.

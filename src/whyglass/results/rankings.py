@@ -58,6 +58,11 @@ class Ranking(Result):
         """The columns that the measure cannot take, each with the reason."""
         return dict(self.left_out)
 
+    @property
+    def question(self) -> str:
+        """What the measure answers."""
+        return WORDING[self.measure][1].format(getattr(self, "subject", None))
+
     def notes(self) -> list[str]:
         """Sentences on the rows and columns that were left out."""
         notes = []
@@ -85,13 +90,13 @@ class ColumnRanking(Ranking):
 
     def chart(self) -> Chart:
         """Bars, highest first."""
-        title, question, axis = WORDING[self.measure]
+        title, _, axis = WORDING[self.measure]
         taken = np.flatnonzero(~np.isnan(self.scores))
         return charts.bars.chart(
             [self.names[j] for j in taken],
             self.scores[taken],
             title,
-            [question.format(self.subject), *self.notes()],
+            [self.question, *self.notes()],
             axis=axis,
         )
 
@@ -112,6 +117,15 @@ class PairRanking(Ranking):
     data: Table
     rows: Ints
 
+    @property
+    def limit(self) -> float | None:
+        """The largest size that a score can have, if there is one."""
+        return None if self.measure == "covariance" else 1
+
+    def notes(self) -> list[str]:
+        few = ["It takes two columns that it can measure."] if len(self.names) < 2 else []
+        return [*super().notes(), *few]
+
     def to_frame(self) -> pd.DataFrame:
         """The symmetric matrix, by column on both axes."""
         index = column_index(self.names)
@@ -119,15 +133,14 @@ class PairRanking(Ranking):
 
     def chart(self) -> Chart:
         """A heat map of the pairs."""
-        title, question, _ = WORDING[self.measure]
-        few = ["It takes two columns that it can measure."] if len(self.names) < 2 else []
+        title = WORDING[self.measure][0]
         return charts.matrix.chart(
             self.names,
             self.scores,
             title,
-            [question, *self.notes(), *few],
+            [self.question, *self.notes()],
             diverging=True,
-            limit=None if self.measure == "covariance" else 1,
+            limit=self.limit,
         )
 
     def pair(self, a: Hashable, b: Hashable) -> Chart:

@@ -1,0 +1,137 @@
+"""The Cohorts panel: choosing some rows, and how they differ from the rest."""
+
+from collections.abc import Generator, Iterator
+from typing import Any
+
+import numpy as np
+
+from whyglass.charts import cohorts_data, histogram_data
+from whyglass.data.column import MOST_STOPS, Column
+from whyglass.data.filters import Filter
+from whyglass.methods import subjects
+from whyglass.methods.cohorts import Explained, compare_explained, find_cohort
+from whyglass.methods.context import Context
+from whyglass.results.cohorts import CohortComparison
+from whyglass.widgets import cells, listing
+from whyglass.widgets.cohort import MOST_FILTERS, cohort_rows, read_cohort, read_subject
+from whyglass.widgets.explorer import Explorer
+from whyglass.widgets.params import Param
+from whyglass.widgets.population import population
+from whyglass.widgets.requests import background, interactive
+from whyglass.widgets.scenario import read_output
+from whyglass.widgets.specs import stored_spec
+from whyglass.widgets.wire import error_text
+
+LINES = 8
+# Fewer explained rows than this say too little of their own error to be shown.
+FEWEST_ROWS = 5
+
+Part = dict[str, Any]
+
+
+@interactive
+def histograms(view: Explorer, params: Param) -> Iterator[list[Part | None] | None]:
+    """A histogram of each of the ``subjects``. Those that wait for the model are None at first."""
+    context, rows = view.context, cohort_rows(view, params)
+    wanted = _subjects(context, params)
+    found = [
+        _histogram(context, s, rows) if s["on"] in ("column", "truth") else None for s in wanted
+    ]
+    for step, _ in enumerate(_predict(context)):
+        yield None if step else found
+    yield [part or _histogram(context, s, rows) for part, s in zip(found, wanted, strict=True)]
+
+
+@interactive
+def choices(view: Explorer, params: Param) -> list[Part]:
+    """For each of the ``subjects``, what a filter on it can test."""
+    return [_choices(view.context, given) for given in _subjects(view.context, params)]
+
+
+@background
+def compare(view: Explorer, params: Param) -> Iterator[Part | None]:
+    """The cohort's size and score beside the rest's; then, ever more exactly, why they differ."""
+    context, output = view.context, read_output(view.context, params)
+    cohort = read_cohort(view, params)
+    if cohort is None:
+        cohort = find_cohort(context, [])
+    yield from _predict(context)
+    sides: list[Explained | None] = [None, None]
+    if not 0 < len(cohort) < len(context.table):
+        yield _comparison(compare_explained(context, cohort, output, sides))
+        return
+    growing = {
+        side: population(context, output, np.flatnonzero(mask))
+        for side, mask in enumerate((cohort.mask, ~cohort.mask))
+    }
+    while growing:
+        for side, samples in list(growing.items()):
+            sample = next(samples)
+            if sample.done or len(sample.positions) >= FEWEST_ROWS:
+                sides[side] = sample.shap, slice(None)
+            if sample.done:
+                del growing[side]
+        yield _comparison(compare_explained(context, cohort, output, sides))
+
+
+def _predict(context: Context) -> Generator[None, None, None]:
+    """Predict every row in short steps, sharing the work with the table. Once done, it has none."""
+    done = context.cached("all rows predicted", set)
+    if not done:
+        found = yield from listing.all_predictions(context)
+        context.cached("predictions", lambda: found)
+        done.add(True)
+
+
+def _subjects(context: Context, params: Param) -> list[Filter]:
+    return [read_subject(context, item) for item in params["subjects"].items(MOST_FILTERS + 1)]
+
+
+def _histogram(context: Context, given: Filter, rows: Any) -> Part:
+    try:
+        column = subjects.subject(context, given)
+        bins = context.cached(("bins", *given.values()), lambda: histogram_data.binned(column))
+    except (ValueError, TypeError) as error:
+        return {"error": error_text(error)}
+    data = histogram_data.datasets(column, bins, rows)
+    chance = given["on"] == "prediction" and context.model.kind == "probability"
+    return {
+        "kind": column.kind,
+        "spec": stored_spec("histogram", "probability" if chance else column.kind),
+        "data": data,
+        "keys": [cells.key_of(column, level) for level in bins.levels],
+        "note": _note(column, len(bins.levels), len(column.values) - data["bins"]["rows"].sum()),
+    }
+
+
+def _note(column: Column, levels: int, left_out: int) -> str:
+    if not left_out:
+        return ""
+    if levels:
+        return f"{levels} of {len(column.counts) + column.has_missing:,} levels"
+    return f"{left_out:,} {'not finite' if np.isinf(column.numbers).any() else 'missing'}"
+
+
+def _choices(context: Context, given: Filter) -> Part:
+    column = subjects.subject(context, given)
+    if column.kind != "level":
+        return {"kind": column.kind, "levels": [], "more": False}
+    levels = cells.cells(column, column.grid(MOST_STOPS))
+    return {"kind": "level", "levels": levels, "more": len(column.counts) > MOST_STOPS}
+
+
+def _comparison(result: CohortComparison) -> Part:
+    sides = (result.cohort, result.rest)
+    part: Part = {
+        "metric": result.metric,
+        "sides": [{"size": s.size, "score": s.score, "prediction": s.prediction} for s in sides],
+    }
+    if all(side.explained_rows for side in sides):
+        frame, exact = result.to_frame(), all(side.exact for side in sides)
+        part["chart"] = {
+            "means": stored_spec("cohorts", "means"),
+            "gaps": stored_spec("cohorts", "gaps"),
+            "data": cohorts_data.datasets(frame, LINES),
+            "notes": cohorts_data.notes(frame, result.summary(), result.explained, exact=exact),
+        }
+    return part

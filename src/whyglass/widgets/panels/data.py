@@ -1,0 +1,148 @@
+"""The Data panel: the columns and their pairs, whatever the model does with them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from whyglass.arrays import Ints
+from whyglass.charts import bars_data, matrix_data, pair_data
+from whyglass.charts.wording import portion
+from whyglass.data.cohorts import Cohort
+from whyglass.methods.context import Context
+from whyglass.methods.importance import rankings
+from whyglass.results.rankings import WORDING, ColumnRanking, PairRanking
+from whyglass.widgets import cells
+from whyglass.widgets.cohort import read_cohort
+from whyglass.widgets.explorer import Explorer
+from whyglass.widgets.params import Param
+from whyglass.widgets.population import shuffled
+from whyglass.widgets.requests import background, interactive
+from whyglass.widgets.scenario import read_column, read_output
+from whyglass.widgets.specs import stored_spec
+
+BARS = 20
+FIRST_ROWS = 300
+# These take long enough for a first look, from few rows, to be worth its cost.
+SLOW_MEASURES = ("mutual_information", "kendall")
+QUICK_CELLS = 1_000_000
+KEPT_ANSWERS = 32
+
+Part = dict[str, Any]
+
+
+@background
+def columns(view: Explorer, params: Param) -> Iterator[Part | None]:
+    """Rank1D over the cohort."""
+    measure = params["measure"].choice(list(rankings.COLUMN_MEASURES))
+    return _ranked(view, params, measure, rankings.rank1d_steps, _bars)
+
+
+@background
+def pairs(view: Explorer, params: Param) -> Iterator[Part | None]:
+    """Rank2D over the cohort, for the ``most`` columns with the strongest pairs."""
+    measure = params["measure"].choice(list(rankings.PAIR_MEASURES))
+    most = params["most"].integer(2, 50)
+    return _ranked(view, params, measure, rankings.rank2d_steps, _matrix, most)
+
+
+@interactive
+def pair(view: Explorer, params: Param) -> Part:
+    """The rows over columns ``a`` and ``b``, with the cohort's picked out."""
+    context, cohort = view.context, read_cohort(view, params)
+    chosen = (context.column(read_column(context, params[name])) for name in "ab")
+    across, up = pair_data.oriented(*chosen)
+    rows = _drawn(context, cohort)
+    x, y = pair_data.side(across, rows, "x"), pair_data.side(up, rows, "y")
+    data = pair_data.datasets(x, y, rows, None if cohort is None else cohort.mask)
+    points = data["points"]
+    points["name"] = [cells.label(name) for name in context.table.index[points["row"].to_numpy()]]
+    notes = pair_data.notes(x, y, rows, len(points), len(context.table))
+    if cohort is not None:
+        shown = portion(int(points["inside"].sum()), len(cohort), "rows")
+        notes.insert(1, f"In colour: the cohort, {shown}.")
+    axes = {
+        channel: {
+            "column": context.table.position(own.column.name),
+            "keys": [cells.key_of(own.column, level) for level in own.levels],
+            "jitter": own.jitter,
+        }
+        for channel, own in (("x", x), ("y", y))
+    }
+    spec = stored_spec("pair", across.kind, up.kind)
+    return {"spec": spec, "data": data, "axes": axes, "notes": notes}
+
+
+def _drawn(context: Context, cohort: Cohort | None) -> Ints:
+    """The same rows whatever the cohort, unless too few of them are in it."""
+    rows = shuffled(context)[: pair_data.MOST_POINTS]
+    least = 0 if cohort is None else min(len(cohort), pair_data.MOST_POINTS // 10)
+    if cohort is not None and cohort.mask[rows].sum() < least:
+        others = rows[~cohort.mask[rows]][: pair_data.MOST_POINTS - least]
+        rows = np.append(others, shuffled(context, cohort.positions)[:least])
+    return np.sort(rows)
+
+
+def _ranked(
+    view: Explorer,
+    params: Param,
+    measure: str,
+    steps: Callable[..., Iterator[Any]],
+    draw: Callable[..., Part],
+    *options: int,
+) -> Iterator[Part | None]:
+    context, cohort = view.context, read_cohort(view, params)
+    target = read_output(context, params).label
+    kept: dict[Any, Part] = context.cached("drawn rankings", dict)
+    key = (measure, target, cohort, options)
+    if key in kept:
+        yield kept[key]
+        return
+    rows = None if cohort is None else cohort.positions
+    total = len(context.table if cohort is None else cohort)
+    slow = measure in SLOW_MEASURES or total * context.table.width > QUICK_CELLS
+    looks = [shuffled(context, rows)[:FIRST_ROWS]] if slow and total > 4 * FIRST_ROWS else []
+    for some in looks:
+        for ranking in steps(context, measure, target, some):
+            yield draw(replace(ranking, total_rows=total), *options)
+    for ranking in steps(context, measure, target, rows):
+        part = draw(ranking, *options)
+        # A half-filled answer would take back some of what the first look has shown.
+        yield None if looks else part
+    kept[key] = part
+    if len(kept) > KEPT_ANSWERS:
+        del kept[next(iter(kept))]
+    if looks:
+        yield part
+
+
+def _bars(ranking: ColumnRanking) -> Part:
+    taken = np.flatnonzero(~np.isnan(ranking.scores))
+    names, axis = [ranking.names[j] for j in taken], WORDING[ranking.measure][2]
+    data = bars_data.datasets(names, ranking.scores[taken], most=BARS, axis=axis)
+    data["bars"]["column"] = taken[data["bars"]["column"]]
+    cut = [f"The largest {portion(BARS, len(taken), 'columns')}."] * (len(taken) > BARS)
+    return {
+        "spec": stored_spec("bars") if len(taken) else None,
+        "data": data,
+        "question": ranking.question,
+        "notes": [*cut, *ranking.notes()],
+    }
+
+
+def _matrix(ranking: PairRanking, most: int) -> Part:
+    """Its cells name their columns by position in X."""
+    names, scores, at = ranking.names, ranking.scores, ranking.positions
+    data = matrix_data.datasets(names, scores, diverging=True, limit=ranking.limit, most=most)
+    data["cells"] = data["cells"].assign(a=at[data["cells"]["a"]], b=at[data["cells"]["b"]])
+    for labels in ("rows", "heads"):
+        data[labels] = data[labels].assign(column=at[data[labels]["column"]])
+    cut = f"The {portion(most, len(names), 'columns')} with the strongest pairs."
+    return {
+        "spec": stored_spec("matrix", True) if len(names) > 1 else None,
+        "data": data,
+        "question": ranking.question,
+        "notes": [*[cut] * (len(names) > most), *ranking.notes()],
+        "measured": len(names),
+    }
