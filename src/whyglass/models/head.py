@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -29,7 +30,7 @@ class Link:
 IDENTITY = Link("prediction", np.asarray)
 LOGIT = Link("log-odds", expit)
 LOG = Link("log", np.exp)
-SOFTMAX = Link("raw", lambda margins: softmax(margins, axis=-1), joint=True)
+SOFTMAX = Link("raw", partial(softmax, axis=-1), joint=True)
 
 
 @dataclass(frozen=True)
