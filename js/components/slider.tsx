@@ -16,6 +16,10 @@ interface Props {
   original?: Cell;
   /** Counts in equal bins, the first and last centred on the ends of the track. */
   histogram?: readonly number[];
+  /** For positive stops that grow by a factor, to space them evenly. */
+  logarithmic?: boolean;
+  /** Stretches of the track to pick out, by their first and last `x`, and what they mean. */
+  stretches?: readonly { from: number; to: number; text: string }[];
   /** At each step of a drag. */
   onInput?: (cell: Cell) => void;
   /** When a drag ends, and at each key. */
@@ -38,12 +42,16 @@ const STEPS: Record<string, (length: number) => number> = {
 };
 
 const place = (cell: Cell) => cell.x as number;
-const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
+export const clamp = (value: number, low: number, high: number) =>
+  Math.min(Math.max(value, low), high);
 
-export function Slider({ label, stops, value, original, histogram, onInput, onCommit }: Props) {
-  const drag = useRef<{ left: number; width: number; cell: Cell } | null>(null);
+export function Slider(props: Props) {
+  const { label, stops, value, original, histogram, stretches, onInput, onCommit } = props;
+  const drag = useRef<{ left: number; width: number; cells: Cell[]; cell: Cell } | null>(null);
   const [low, high] = [place(stops[0]), place(stops[stops.length - 1])];
-  const share = (x: number) => (high > low ? clamp((x - low) / (high - low), 0, 1) : 0.5);
+  const spaced = props.logarithmic ? Math.log : (x: number) => x;
+  const along = (x: number) => (spaced(x) - spaced(low)) / (spaced(high) - spaced(low));
+  const share = (x: number) => (high > low ? clamp(along(x), 0, 1) : 0.5);
   const left = (x: number) => ({ left: `${100 * share(x)}%` });
   const bars = useMemo(() => histogram && outline(histogram), [histogram]);
   const choices = () => {
@@ -54,11 +62,10 @@ export function Slider({ label, stops, value, original, histogram, onInput, onCo
 
   function follow(event: PointerEvent) {
     if (!drag.current) return;
-    const { left, width, cell: last } = drag.current;
-    const x = low + clamp((event.clientX - left) / width, 0, 1) * (high - low);
-    const cell = choices().reduce((a, b) =>
-      Math.abs(place(b) - x) < Math.abs(place(a) - x) ? b : a,
-    );
+    const { left, width, cells, cell: last } = drag.current;
+    const at = clamp((event.clientX - left) / width, 0, 1);
+    const gap = (cell: Cell) => Math.abs(along(place(cell)) - at);
+    const cell = cells.reduce((a, b) => (gap(b) < gap(a) ? b : a));
     drag.current.cell = cell;
     if (cell.key !== last.key) onInput?.(cell);
   }
@@ -68,7 +75,7 @@ export function Slider({ label, stops, value, original, histogram, onInput, onCo
     const track = event.currentTarget as HTMLElement;
     const { left, width } = track.getBoundingClientRect();
     track.setPointerCapture(event.pointerId);
-    drag.current = { left, width, cell: value };
+    drag.current = { left, width, cells: choices(), cell: value };
     // Taking hold of the handle does not move it.
     const held = value.x !== null && Math.abs(left + share(value.x) * width - event.clientX) < 6;
     if (held) onInput?.(value);
@@ -99,6 +106,7 @@ export function Slider({ label, stops, value, original, histogram, onInput, onCo
       aria-valuemax={Math.max(high, value.x ?? high)}
       aria-valuenow={value.x ?? undefined}
       aria-valuetext={value.text}
+      aria-description={stretches?.map(({ text }) => text).join(". ") || undefined}
       onPointerDown={press}
       onPointerMove={follow}
       onPointerUp={release}
@@ -114,6 +122,14 @@ export function Slider({ label, stops, value, original, histogram, onInput, onCo
           <path d={bars} />
         </svg>
       )}
+      {stretches?.map(({ from, to, text }) => (
+        <span
+          key={from}
+          class="wg-flip"
+          title={text}
+          style={{ ...left(from), right: `${100 - 100 * share(to)}%` }}
+        />
+      ))}
       {original?.x != null && original.key !== value.key && (
         <span class="wg-ghost" style={left(original.x)} />
       )}

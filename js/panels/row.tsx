@@ -1,4 +1,5 @@
 import "./row.css";
+import "./row/extras.css";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Button, Notice, Search } from "../components/controls";
 import { count, SCALE_NAMES } from "../components/format";
@@ -7,24 +8,27 @@ import { useControls } from "../explorer/column-control";
 import type { Panel } from "../explorer/panel";
 import { useActions, useInfo, useScenario, useShared, withEdit } from "../explorer/state";
 import { useLast } from "../host/hooks";
-import { useBusy } from "../host/root";
+import { useBusy, useSurroundings } from "../host/root";
 import { Answers, scenarioKey } from "./row/answers";
 import { Amount, ColumnLine } from "./row/columns";
 import { Effect } from "./row/effect";
-import { frameOf, strongestFirst } from "./row/frame";
+import { frameOf, type Span, strongestFirst, sum } from "./row/frame";
 import { Headline } from "./row/headline";
+import { LimeCaption, LimeFit, LimeWeight, useLime } from "./row/lime";
+import { Realism, Words } from "./row/notes";
 import { type Explained, Pushes } from "./row/pushes";
-import { cellOf, stopOf, useCrossed, useExplanation, useSweeps } from "./row/scrubbing";
+import { cellOf, stopOf, useClasses, useCrossed, useExplanation, useSweeps } from "./row/scrubbing";
 import { Table } from "./row/table";
 
 const FEW_LINES = 9;
 const MANY_LINES = 30;
 
 function RowView() {
-  const { columns, scales } = useInfo();
+  const { columns, scales, kind } = useInfo();
   const actions = useActions();
   const committed = useScenario();
-  const [feature, pinned] = [useShared("_feature"), useShared("pinned")];
+  const { offline } = useSurroundings().host;
+  const [feature, pinned] = [useShared("_feature"), useShared("pinned") && !offline];
   const answers = useMemo(() => new Answers(), []);
   // The browser owns a value while it is dragged; the kernel hears of it on release.
   const [drag, setDrag] = useState<{ column: number; cell: Cell }>();
@@ -34,16 +38,18 @@ function RowView() {
   const [search, setSearch] = useState("");
   const [most, setMost] = useState(FEW_LINES);
   const [waterfall, setWaterfall] = useState(false);
+  const [surrogate, setSurrogate] = useState(false);
+  const [onPage, setOnPage] = useState<number[]>([]);
 
-  const { row, settled, error } = useExplanation(answers, committed, feature, touched);
+  const ahead = drag ? [] : onPage;
+  const { row, settled, error } = useExplanation(answers, committed, feature, touched, ahead);
   const changed = (column: number, cell: Cell) =>
     cell.key === row?.cells[column].key ? undefined : cell;
-  const scenario = drag
-    ? {
-        ...committed,
-        edits: withEdit(committed.edits, drag.column, changed(drag.column, drag.cell)),
-      }
-    : committed;
+  // A saved page holds the sweeps of unedited rows only, so there an edit replaces the others.
+  const swept = offline ? { ...committed, edits: [] } : committed;
+  const editsWith = (column: number, cell: Cell) =>
+    withEdit(swept.edits, column, changed(column, cell));
+  const scenario = drag ? { ...committed, edits: editsWith(drag.column, drag.cell) } : committed;
   const stop = (column?: number | null) =>
     row && column != null ? stopOf(scenario, row, column) : undefined;
   const answer = row && answers.find(scenario, stop(touched));
@@ -66,7 +72,8 @@ function RowView() {
     [subject],
   );
   const anchor = useLast(drag ? undefined : explained) ?? explained;
-  const inHand = touched === undefined ? undefined : answers.peek(committed, touched);
+  // At rest the axes fit what is shown. During a drag they reach every stop, so that they hold still.
+  const inHand = drag && answers.peek(swept, drag.column);
   const frame = useMemo(
     () => anchor && frameOf(anchor.shap, touched, inHand),
     [anchor, inHand, inHand?.version],
@@ -83,19 +90,17 @@ function RowView() {
   const wanted = [...new Set([aim ?? [], feature ?? [], visible].flat())];
   // Where they are few, all are fetched, so that another row's strongest are already at hand.
   const controls = useControls(columns.length <= MANY_LINES && explained ? order : wanted);
-  const sweeps = useSweeps(
-    answers,
-    committed,
-    wanted,
-    columns.length,
-    settled ? stop(aim) : undefined,
-  );
+  const sweeps = useSweeps(answers, swept, wanted, columns.length, settled ? stop(aim) : undefined);
   const crossed = useCrossed(
     answers,
     committed,
     feature ?? 0,
     pinned && settled ? stop(aim) : undefined,
   );
+
+  const marked = kind !== "value" && !offline && answers.peek(committed, wanted[0])?.whole;
+  const predicted = useClasses(answers, committed, marked ? visible : null);
+  const lime = useLime(committed, surrogate, Boolean(drag), hidden);
 
   useBusy(feature === null);
   useLayoutEffect(() => {
@@ -108,34 +113,52 @@ function RowView() {
   }
 
   // The same element each time, so that a drag does not draw the table again.
-  const table = useMemo(() => <Table />, []);
-  const size = { largest: frame?.largest ?? 0, dimmed: !current };
+  const table = useMemo(() => <Table onListed={offline ? undefined : setOnPage} />, []);
+  const rest = (of?: Explained) => sum(hidden.map((column) => of?.shap.values[column] ?? 0));
+  const [lowest, highest] = frame?.span ?? [0, 0];
+  const span: Span = [Math.min(lowest, rest(anchor)), Math.max(highest, rest(anchor))];
+  const size = { largest: frame?.largest ?? 0, span, dimmed: !current };
   const pushes = { explained, frame, still: Boolean(drag), dimmed: !current };
   const units = SCALE_NAMES[scales[scenario.scale]];
   return (
     <>
       <Headline
-        {...{ scenario, waterfall }}
+        scenario={scenario}
         row={shownRow}
         prediction={failure && answer?.prediction === undefined ? undefined : prediction}
         stale={answer?.prediction === undefined}
         shap={explained?.shap}
-        onWaterfall={setWaterfall}
-      />
+      >
+        <Button pressed={waterfall} onClick={() => setWaterfall(!waterfall)}>
+          Waterfall
+        </Button>
+        <span
+          title={offline ? "LIME needs a kernel" : "Show LIME beside SHAP, in place of the chart"}
+        >
+          <Button pressed={surrogate} disabled={offline} onClick={() => setSurrogate(!surrogate)}>
+            LIME
+          </Button>
+        </span>
+      </Headline>
       <div class="wg-stage">
         <Pushes chart="force" {...pushes} />
         <Notice error>{failure && `The model failed on this row. ${failure}`}</Notice>
       </div>
-      <div class="wg-workbench">
+      <div class="wg-workbench" data-lime={surrogate}>
         <div>
-          <div class="wg-caption">
-            <span class="wg-question">What drives this prediction? Drag a value.</span>
-            <span>SHAP{units && `, ${units}`}</span>
+          <div class="wg-heads">
+            <div class="wg-caption">
+              <span class="wg-question">What drives this prediction? Drag a value.</span>
+              {kind !== "value" && !offline && <span class="wg-flip-key">class flips</span>}
+              <span>SHAP{units && `, ${units}`}</span>
+            </div>
+            {surrogate && <LimeCaption />}
           </div>
           <ul class="wg-lines">
             {shownRow &&
               visible.map((column) => {
-                const missing = answers.peek(committed, column)?.answers.get("");
+                const sweep = answers.peek(swept, column);
+                const missing = sweep?.answers.get("");
                 return (
                   <ColumnLine
                     key={column}
@@ -150,6 +173,9 @@ function RowView() {
                     }}
                     plotted={column === feature}
                     takesMissing={missing && !missing.error}
+                    picked={sweep?.picked}
+                    predicted={predicted}
+                    outdated={drag && drag.column !== column}
                     onNear={() => drag ?? setNear(column)}
                     onPlot={() => actions.selectColumn(column)}
                     onInput={(cell) => {
@@ -159,9 +185,11 @@ function RowView() {
                     onCommit={(cell) => {
                       take(column);
                       setDrag(undefined);
-                      actions.edit(column, changed(column, cell));
+                      actions.set({ edits: editsWith(column, cell) });
                     }}
-                  />
+                  >
+                    {surrogate && <LimeWeight lime={lime} column={column} />}
+                  </ColumnLine>
                 );
               })}
           </ul>
@@ -178,19 +206,17 @@ function RowView() {
                 </Button>
               </span>
               <span />
-              {explained && hidden.length > 0 && (
-                <Amount
-                  {...size}
-                  value={hidden.reduce((sum, column) => sum + explained.shap.values[column], 0)}
-                />
-              )}
+              <Amount {...size} value={explained && hidden.length ? rest(explained) : undefined} />
+              {surrogate && <LimeWeight lime={lime} />}
             </div>
           )}
           <Notice error>
             {controls.error ?? (failure ? undefined : (sweeps.error ?? crossed.error))}
           </Notice>
         </div>
-        {feature === null ? (
+        {surrogate ? (
+          <LimeFit lime={lime} />
+        ) : feature === null ? (
           <div class="wg-skeleton" />
         ) : (
           <Effect
@@ -204,6 +230,14 @@ function RowView() {
           />
         )}
       </div>
+      <Words
+        answers={answers}
+        scenario={committed}
+        explained={Boolean(drag ?? current)}
+        failed={Boolean(failure)}
+        moving={Boolean(drag)}
+      />
+      <Realism scenario={committed} moving={Boolean(drag)} />
       {waterfall && <Pushes chart="waterfall" {...pushes} />}
       {table}
     </>

@@ -1,3 +1,6 @@
+import re
+from contextlib import contextmanager
+
 import numpy as np
 import pytest
 from browser import scenes
@@ -29,6 +32,28 @@ def assert_shows(view, row, target="repaid", scale="auto", **edits):
 
 def picture(view):
     return view.locator(".wg-effect canvas").evaluate("canvas => canvas.toDataURL()")
+
+
+@contextmanager
+def busy_kernel(lab, folder):
+    """While a cell runs, the kernel answers no request."""
+    signal = folder / "finished"
+    lab.run(
+        f"import os, time\nwhile not os.path.exists({str(signal)!r}): time.sleep(0.05)", wait=False
+    )
+    try:
+        yield
+    finally:
+        signal.touch()
+    lab.run("pass")
+
+
+def await_requests(lab):
+    """Wait until the kernel has had nothing to answer, ahead of need or not, for a while."""
+    quiet = 0
+    while quiet < 3:
+        lab.page.wait_for_timeout(100)
+        quiet = 0 if lab.value("len(w._requests._open)") else quiet + 1
 
 
 def test_dragging_typing_and_clicking_show_the_models_own_output(host):
@@ -99,22 +124,110 @@ def test_a_drag_needs_no_kernel(lab, tmp_path):
     view = lab.show(LOANS)
     expect(view.get_by_role("button", name="Make age missing")).to_be_attached()
     expect(view.get_by_role("button", name="Make income missing")).to_be_attached()
-    signal = tmp_path / "finished"
-    wait = f"import os, time\nwhile not os.path.exists({str(signal)!r}): time.sleep(0.05)"
-    lab.run(wait, wait=False)
-    try:
-        pictures, bars = set(), set()
+    with busy_kernel(lab, tmp_path):
+        force = view.get_by_role("img", name="Force bar")
+        pictures, bars, axes = set(), set(), set()
         for _ in drag(slider(view, "income"), [0.1, 0.5, 0.9]):
             lab.settle()
             assert_shows(view, 0, income=slider_value(view, "income"))
             pictures.add(picture(view))
-            bars.add(view.get_by_role("img", name="Force bar").inner_html())
-        assert len(pictures) == len(bars) == 3
-    finally:
-        signal.touch()
-    lab.run("pass")
+            bars.add(force.inner_html())
+            axes.add(force.locator(".role-axis-label").inner_html())
+        assert (len(pictures), len(bars), len(axes)) == (3, 3, 1)
+        lab.settle()
+        expect(view.get_by_text("The summary is waiting for the kernel.")).to_be_visible()
+        assert (
+            force.locator(".mark-rect").bounding_box()["width"]
+            > 0.9 * force.bounding_box()["width"]
+        )
     lab.settle()
     assert lab.value("w.edits") == {"income": slider_value(view, "income")}
+
+
+def test_choosing_a_listed_row_needs_no_kernel(lab, tmp_path):
+    view = lab.show(LOANS)
+    await_requests(lab)
+    with busy_kernel(lab, tmp_path):
+        view.locator("[data-row='3']").click()
+        lab.page.keyboard.press("ArrowDown")
+        lab.settle()
+        assert_shows(view, 4)
+
+
+def test_lime_follows_edits_and_its_width_needs_no_kernel(lab, tmp_path):
+    model, X, _ = scenes.loans()
+    view = lab.show(LOANS)
+
+    def assert_lime(width):
+        lab.settle()
+        expected = wg.Explainer(model, X).lime(X.iloc[[0]].assign(age=20), kernel_width=width)
+        for j, condition in enumerate(expected.conditions):
+            line = view.locator(f"[data-column='{j}']")
+            expect(line).to_contain_text(condition)
+            weight = float(line.locator("[data-lime]").get_attribute("data-lime"))
+            assert weight == pytest.approx(expected.weights[j])
+        expect(view.get_by_text("Fidelity")).to_contain_text(f"{expected.fidelity:.2f}")
+        assert view.get_by_role("note").all_text_contents() == [expected.caution] * bool(
+            expected.caution
+        )
+
+    view.get_by_role("button", name="LIME").click()
+    type_value(view, "age", "20")
+    assert_lime(None)
+    with busy_kernel(lab, tmp_path):
+        for _ in drag(slider(view, "Kernel width"), [0.0, 0.9]):
+            assert_lime(slider_value(view, "Kernel width"))
+
+
+def test_controls_mark_where_the_class_flips(lab):
+    model, X, _ = scenes.loans()
+    row = int(np.abs(model.predict_proba(X)[:, 0] - 0.4).argmin())
+    view = lab.show(START + f"w = wg.explore(*scenes.loans(), row={row}); w")
+    await_requests(lab)
+    own = model.predict(X.iloc[[row]])[0]
+    ages = np.arange(X["age"].min(), X["age"].max() + 1)
+    flipped = model.predict(X.iloc[[row] * len(ages)].assign(age=ages)) != own
+    track = slider(view, "age").bounding_box()
+    places = np.linspace(track["x"], track["x"] + track["width"], len(ages))
+    marked = np.zeros(len(ages), bool)
+    for mark in slider(view, "age").locator(".wg-flip").all():
+        box = mark.bounding_box()
+        marked |= np.abs(places - box["x"] - box["width"] / 2) <= box["width"] / 2 + 0.1
+    assert 0 < flipped.sum() < len(ages)
+    np.testing.assert_array_equal(marked, flipped)
+
+    headings = view.get_by_label("city", exact=True).evaluate(
+        "select => [...select.options].map(option => [option.text, option.parentNode.label])"
+    )
+    assert dict(headings).items() >= {
+        (city, f"Predicts {model.predict(X.iloc[[row]].assign(city=city))[0]}")
+        for city in X["city"].unique()
+    }
+
+
+def test_an_edited_row_is_summarised_flagged_and_pinned(lab):
+    model, X, _ = scenes.loans()
+    view = lab.show(LOANS)
+    type_value(view, "age", "300")
+    chance = model.predict_proba(X.iloc[[0]].assign(age=300))[0, 1]
+    words = view.locator(".wg-words p")
+    expect(words).to_contain_text(re.compile(rf"at {chance:.0%}.*age \(300\)"), timeout=60_000)
+    view.get_by_role("button", name="Copy").click()
+    view.get_by_label("Search rows").press("Control+v")
+    expect(view.get_by_label("Search rows")).to_have_value(words.text_content()[:200])
+
+    view.get_by_role("button", name="Pin scenario").click()
+    expect(view.get_by_role("button", name="Pinned")).to_be_disabled()
+    assert lab.value("w.scenarios['age'].to_dict()") == {"Scenario 1": 300}
+
+    flag = view.get_by_role("note", name="Realism")
+    expect(flag).to_contain_text("age = 300 is above the highest in the data, 79", timeout=60_000)
+    nearest = flag.get_by_role("button").first
+    row = X.index.get_loc(int(nearest.text_content()))
+    nearest.click()
+    lab.settle()
+    assert_shows(view, row)
+    expect(flag).to_have_count(0)
 
 
 def test_a_pinned_chart_redraws_for_another_column(lab):
@@ -145,6 +258,10 @@ def test_the_table_sorts_searches_and_pages(lab):
     lab.settle()
     oslo = X.reset_index().query("city == 'Oslo'").sort_values("income", kind="stable")
     assert listed_rows(view) == oslo.index[6:12].tolist()
+
+    lab.run("w.cohort = w.context.table.native['age'] > 50")
+    lab.settle()
+    assert listed_rows(view) == oslo.query("age > 50").index[:6].tolist()
 
 
 def test_two_explorers_are_independent_and_a_panel_alone_is_linked(lab):

@@ -30,3 +30,10 @@ def test_log_odds_are_named_and_ticked_at_their_probabilities():
 def test_names_stay_text_and_estimates_show_their_errors():
     chart = force.chart(contributions([1, -1], 0.25, labels=["</script><b> = 1", "a.b = it's"]))
     assert {"</script><b> = 1", "a.b = it's", "+1.00 ± 0.25"} <= set(words(chart))
+
+
+def test_a_segment_too_narrow_for_its_label_keeps_the_columns_name():
+    labels = ["age = 52", "marital = Married, spouse in the armed forces"]
+    assert {"age = 52", "marital", "+1.00"} <= set(
+        words(force.chart(contributions([5, 1], labels=labels)))
+    )

@@ -2,7 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from browser.scenes import fussy, loans
+from scipy.special import expit
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import FixedThresholdClassifier
 from widgets.visitor import Visitor
 
 import whyglass as wg
@@ -125,3 +128,53 @@ def test_a_rare_level_among_thousands_can_be_typed():
     assert parts[-1]["prediction"].tolist() == [4999]
     with pytest.raises(RuntimeError, match="no level 'm1'"):
         visitor.ask("row.parse", column=0, text="m1")
+
+
+def test_rows_are_explained_ahead_only_on_a_fast_route():
+    model, X, y = loans()
+    params = {"rows": [3, 5], "target": 1, "plotted": 0}
+    found = Visitor(wg.explore(model, X, y)).ask("row.ahead", **params)
+    assert [row["position"] for row in found] == [3, 5]
+    explained = [row["parts"][1] for row in found]
+    chances = model.predict_proba(X.iloc[[3, 5]])[:, 1]
+    np.testing.assert_allclose([expit(part["output"][0]) for part in explained], chances)
+    assert f"{chances[0]:.0%}" in explained[0]["words"]
+    assert (
+        Visitor(wg.explore(lambda rows: model.predict_proba(rows), X)).ask("row.ahead", **params)
+        == []
+    )
+
+
+def test_classes_follow_the_models_own_threshold():
+    model, X, y = loans()
+    strict = FixedThresholdClassifier(FrozenEstimator(model), threshold=0.9).fit(X, y)
+    visitor = Visitor(wg.explore(strict, X, y))
+    own, ages = visitor.ask("row.classes", scenario=scenario(2), columns=[0])
+    rows = X.iloc[[2] * len(ages["keys"])].assign(age=[float(k or "nan") for k in ages["keys"]])
+    assert strict.classes_[own["picked"].astype(int)] == strict.predict(X.iloc[[2]])
+    np.testing.assert_array_equal(strict.classes_[ages["picked"]], strict.predict(rows))
+    assert (strict.predict(rows) != model.predict(rows)).any()
+
+
+def test_only_an_edit_that_leaves_the_data_is_flagged():
+    X = pd.DataFrame({"a": np.arange(300.0), "b": np.arange(300.0)}, index=np.arange(300) + 1000)
+    visitor = Visitor(wg.explore(lambda rows: rows["a"], X))
+
+    def verdict(row, a):
+        return visitor.ask("row.realism", **scenario(row, edits=[{"column": 0, "key": a}]))[0]
+
+    assert verdict(10, "12") == {"oddities": [], "nearest": []}
+    assert "together with" in verdict(10, "290")["oddities"][0]
+    beyond = verdict(299, "900")
+    assert beyond["oddities"] == ["a = 900 is above the highest in the data, 299."]
+    assert [row["name"] for row in beyond["nearest"]] == ["1299", "1298", "1297"]
+
+
+def test_the_table_lists_only_the_cohort():
+    model, X, y = loans()
+    visitor = Visitor(wg.explore(model, X, y))
+    page = listed(visitor, column=1, cohort=[{"column": 0, "min": 70}])
+    old = X.reset_index().query("age >= 70").sort_values("income", kind="stable")
+    assert [row["position"] for row in page["rows"]] == old.index[:6].tolist()
+    assert page["total"] == len(old)
+    assert listed(visitor, column=1, cohort=[{"column": 0, "min": 700}])["rows"] == []

@@ -32,6 +32,7 @@ export interface Part {
   own?: Float64Array;
   held?: Float64Array;
   error?: string;
+  words?: string;
   predicted?: boolean;
   whole?: boolean;
 }
@@ -44,6 +45,10 @@ export class Sweep {
   /** Whether the kernel has sent all that it sends unasked: for a fast model, SHAP values too. */
   whole = false;
   version = 0;
+  /** The position of the class that the model picks, by key. */
+  picked?: Map<string, number>;
+  /** For a scenario alone, its explanation in sentences. */
+  words?: string;
 
   add(part: Part) {
     const { keys, prediction, values, stderr, output, base, method, own, held, error } = part;
@@ -65,6 +70,7 @@ export class Sweep {
         error,
       });
     });
+    this.words ??= part.words;
     this.whole ||= Boolean(part.whole);
     this.predicted ||= this.whole || Boolean(part.predicted);
     this.version++;
@@ -73,7 +79,7 @@ export class Sweep {
 
 /** The column of a sweep that holds one scenario alone, under the empty key. */
 export const POINT = -1;
-const MOST_SWEEPS = 96;
+const MOST_SWEEPS = 128;
 
 export function scenarioKey({ row, target, scale, edits }: Scenario, free = POINT): string {
   const fixed = edits

@@ -4,10 +4,10 @@ import { Button, Notice, Select } from "../../components/controls";
 import { count } from "../../components/format";
 import type { Cell } from "../../components/slider";
 import type { Control } from "../../explorer/column-control";
-import { type Scenario, useActions, useInfo, useShared } from "../../explorer/state";
+import { type Scenario, useActions, useCohort, useInfo, useShared } from "../../explorer/state";
 import { useLast, useStream } from "../../host/hooks";
 import type { Spec } from "../../host/live-view";
-import { useBusy } from "../../host/root";
+import { useBusy, useSurroundings } from "../../host/root";
 import type { Datum } from "../../host/types";
 import type { Answers, Sweep } from "./answers";
 import { cellOf, type Row } from "./scrubbing";
@@ -47,7 +47,9 @@ export function Effect(props: Props) {
   const { answers, scenario, row, prediction, feature, control, crossing, still } = props;
   const { columns } = useInfo();
   const { set } = useActions();
-  const pinned = useShared("pinned");
+  const cohort = useCohort();
+  const { offline } = useSurroundings().host;
+  const pinned = useShared("pinned") && !offline;
   const { plot, error } = usePlot(feature, props.nearby, scenario.target);
 
   const sweep = answers.peek(scenario, feature);
@@ -77,9 +79,10 @@ export function Effect(props: Props) {
     const x = plot && stop && placeOf(plot, stop);
     return x == null || y === undefined ? NONE : [{ x, y }];
   };
-  const marker = pointOf(cell, prediction);
+  const marker = useMemo(() => pointOf(cell, prediction), [plot, cell?.key, prediction]);
   const moved = original && original.key !== cell?.key;
-  const ghost = moved ? pointOf(original, sweep?.answers.get(original.key)?.prediction) : NONE;
+  const before = moved ? sweep?.answers.get(original.key)?.prediction : undefined;
+  const ghost = useMemo(() => pointOf(original, before), [plot, original, before]);
   const limits = plot && widened(plot.data.frame[0], [...curve, ...marker], reach);
   const frame = useMemo(() => limits && [limits], [JSON.stringify(limits)]);
   const drawing = useLast(
@@ -96,23 +99,38 @@ export function Effect(props: Props) {
   });
   const levels = drawing?.plot.levels ? drawing.plot.grid.length : 0;
 
-  return (
-    <div class="wg-effect">
+  const caption = useMemo(
+    () => (
       <div class="wg-caption">
         <span class="wg-field">
           What if
           <Select
             label="Plotted column"
             value={feature}
-            options={useMemo(() => columns.map((name, k) => [k, name] as const), [])}
-            onChange={(_feature) => set({ _feature, pinned: true })}
+            options={columns.map((name, k) => [k, name] as const)}
+            onChange={(_feature) => set({ _feature, pinned: !offline })}
           />
           changed?
         </span>
-        <Button pressed={pinned} onClick={() => set({ pinned: !pinned })}>
-          Pin
-        </Button>
+        <span
+          title={
+            offline
+              ? "Holding the chart needs a kernel"
+              : "Stay on this column while you drag another"
+          }
+        >
+          <Button pressed={pinned} disabled={offline} onClick={() => set({ pinned: !pinned })}>
+            Hold
+          </Button>
+        </span>
       </div>
+    ),
+    [feature, pinned],
+  );
+
+  return (
+    <div class="wg-effect">
+      {caption}
       <Notice error>{error}</Notice>
       {error ? null : drawing ? (
         <>
@@ -128,6 +146,7 @@ export function Effect(props: Props) {
             <span data-key="own">this row</span>
             <span data-key="average">average of {count(drawing.plot.rows)}, middle 80%</span>
             <span data-key="lines">{drawing.plot.lines} of them</span>
+            {cohort && <span>These stand for all rows, not the cohort.</span>}
             {held && other && crossing !== undefined && (
               <span data-key="held">{`average at ${columns[crossing]} = ${other.text}`}</span>
             )}

@@ -2,11 +2,15 @@
 
 import type { Shap, Sweep } from "./answers";
 
+export type Span = readonly [number, number];
+
 export interface Frame {
   /** The ends of the force bar and of the waterfall, at their furthest. */
   extent: { x: number }[];
   /** The largest size of any one column's value. */
   largest: number;
+  /** The lowest and the highest of those values, and of zero. */
+  span: Span;
   /** For each column, the size that sets its place in the order. */
   weights: number[];
 }
@@ -23,18 +27,22 @@ export function frameOf(shap: Shap, column?: number, sweep?: Sweep): Frame {
 
   const apart = strongestFirst(weights).slice(0, APART.force);
   const swept = [...(sweep?.answers.values() ?? [])].flatMap((answer) => answer.shap ?? []);
-  let [low, high, largest] = [shap.base, shap.base, 0];
-  for (const { values, base, output } of [shap, ...swept]) {
+  let [low, high, lowest, highest] = [shap.base, shap.base, 0, 0];
+  for (const { values, stderr, base, output } of [shap, ...swept]) {
     const steps = apart.map((column) => values[column]);
     const rest = output - base - sum(steps);
     low = Math.min(low, base + sum([...steps, rest].filter((step) => step < 0)));
     high = Math.max(high, base + sum([...steps, rest].filter((step) => step > 0)));
-    largest = Math.max(largest, ...steps.map(Math.abs));
+    for (let k = 0; k < values.length; k++) {
+      lowest = Math.min(lowest, values[k] - (stderr?.[k] ?? 0));
+      highest = Math.max(highest, values[k] + (stderr?.[k] ?? 0));
+    }
   }
-  return { extent: [{ x: low }, { x: high }], largest, weights };
+  const largest = Math.max(-lowest, highest);
+  return { extent: [{ x: low }, { x: high }], largest, span: [lowest, highest], weights };
 }
 
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
 /** Column positions, strongest first. */
 export const strongestFirst = (values: ArrayLike<number>) =>

@@ -1,7 +1,9 @@
+import type { ComponentChildren } from "preact";
 import { Button } from "../../components/controls";
 import { reading } from "../../components/format";
-import { type Scenario, useActions, useInfo } from "../../explorer/state";
-import type { Shap } from "./answers";
+import { type Scenario, useActions, useInfo, useScenario, useShared } from "../../explorer/state";
+import { useSurroundings } from "../../host/root";
+import { type Shap, scenarioKey } from "./answers";
 import type { Row } from "./scrubbing";
 
 interface Props {
@@ -10,19 +12,12 @@ interface Props {
   prediction?: number;
   stale: boolean;
   shap?: Shap;
-  waterfall: boolean;
-  onWaterfall: (shown: boolean) => void;
+  children?: ComponentChildren;
 }
 
-export function Headline({
-  scenario,
-  row,
-  prediction,
-  stale,
-  shap,
-  waterfall,
-  onWaterfall,
-}: Props) {
+const MOST_PINS = 24;
+
+export function Headline({ scenario, row, prediction, stale, shap, children }: Props) {
   const { outputs, kind } = useInfo();
   const { set } = useActions();
   const edited = scenario.edits.length > 0;
@@ -50,12 +45,35 @@ export function Headline({
           {shap.stderr ? "estimate ± 1 s.e." : "exact"}
         </span>
       )}
-      <Button pressed={waterfall} onClick={() => onWaterfall(!waterfall)}>
-        Waterfall
-      </Button>
+      {children}
+      <PinButton />
       <Button disabled={!edited} onClick={() => set({ edits: [] })}>
         Reset all
       </Button>
     </div>
+  );
+}
+
+/** Keeps the edited row as a scenario. The kernel gives it a name. */
+function PinButton() {
+  const { offline } = useSurroundings().host;
+  const { set } = useActions();
+  const [scenario, pins] = [useScenario(), useShared("_pins")];
+  const { row, edits } = scenario;
+  const kept = pins.some((pin) => scenarioKey({ ...scenario, ...pin }) === scenarioKey(scenario));
+  const obstacle =
+    (offline && "Pinning needs a kernel") ||
+    (kept && "It is in the What if panel") ||
+    (!edits.length && "Change a value first") ||
+    (pins.length >= MOST_PINS && "Remove a scenario in the What if panel first");
+  return (
+    <span title={obstacle || "Keep these edits, to compare in the What if panel"}>
+      <Button
+        disabled={Boolean(obstacle)}
+        onClick={() => set({ _pins: [...pins, { name: "", row, edits }] })}
+      >
+        {kept ? "Pinned ✓" : "Pin scenario"}
+      </Button>
+    </span>
   );
 }

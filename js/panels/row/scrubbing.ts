@@ -19,17 +19,39 @@ export interface Row {
 export const cellOf = (scenario: Scenario, row: Row, column: number): Cell =>
   scenario.edits.find((edit) => edit.column === column) ?? row.cells[column];
 
+type Explaining = Part & { row?: Row };
+
+/** Rows as they are in the data, by position and target. */
+export type Rows = Map<string, Row>;
+const MOST_ROWS = 60;
+const rowKey = ({ row, target }: Scenario) => `${row} ${target}`;
+
+function keep(answers: Answers, rows: Rows, scenario: Scenario, part: Explaining) {
+  if (part.row) {
+    const known = rows.get(rowKey(scenario));
+    rows.set(rowKey(scenario), { ...known, ...part.row, cells: (known ?? part.row).cells });
+    if (rows.size > MOST_ROWS) rows.delete(rows.keys().next().value ?? "");
+  }
+  if (part.keys) answers.sweep(scenario, part.column).add(part);
+  else answers.sweep(scenario, POINT).add({ ...part, keys: [""] });
+}
+
 /**
  * The row as it is in the data, once known. The scenario's own answer goes to `answers`, and so
  * does its curve over the plotted column, so that one round trip makes the whole view current.
+ *
+ * On a fast route the `listed` rows are then fetched too, so that choosing one takes none.
  */
 export function useExplanation(
   answers: Answers,
   scenario: Scenario,
   plotted: number | null,
   touched?: number,
+  listed: readonly number[] = [],
 ) {
-  const slot = useMemo<{ row?: Row }>(() => ({}), [scenario.row, scenario.target]);
+  const rows = useMemo<Rows>(() => new Map(), []);
+  const slot = useMemo<{ row?: Row }>(() => ({}), [rowKey(scenario)]);
+  slot.row = rows.get(rowKey(scenario)) ?? slot.row;
   const stop = slot.row && touched !== undefined ? stopOf(scenario, slot.row, touched) : undefined;
   const known = slot.row && answers.find(scenario, stop)?.shap;
   const asked = useMemo<{ params: object | null }>(
@@ -37,12 +59,25 @@ export function useExplanation(
     [scenarioKey(scenario)],
   );
   if (!known) asked.params ??= { ...scenario, plotted };
-  const { busy, error } = useStream<Part & { row?: Row }>("row.explain", asked.params, (part) => {
-    if (part.row) slot.row = { ...slot.row, ...part.row, cells: (slot.row ?? part.row).cells };
-    if (part.keys) answers.sweep(scenario, part.column).add(part);
-    else answers.sweep(scenario, POINT).add({ ...part, keys: [""] });
-  });
+  const { busy, error } = useStream<Explaining>("row.explain", asked.params, (part) =>
+    keep(answers, rows, scenario, part),
+  );
   useBusy(busy);
+
+  const { target, scale } = scenario;
+  const unedited = (row: number) => ({ row, target, scale, edits: [] });
+  const ready = Boolean(known) && plotted !== null;
+  const ahead = useMemo(() => {
+    const lacking = listed.filter((position) => {
+      const other = unedited(position);
+      const whole = rows.has(rowKey(other)) && answers.find(other)?.shap;
+      return ready && !(whole && answers.peek(other, plotted)?.predicted);
+    });
+    return lacking.length ? { rows: lacking, target, scale, plotted } : null;
+  }, [listed.join(), target, scale, plotted, ready, scenario.row]);
+  useStream<{ position: number; parts: Explaining[] }>("row.ahead", ahead, (found) => {
+    for (const part of found.parts) keep(answers, rows, unedited(found.position), part);
+  });
   return { row: slot.row, settled: Boolean(known) || !busy, error };
 }
 
@@ -101,4 +136,21 @@ export function useCrossed(
     return { scenario: rest, dragged: handle.column, plotted, handle: handle.key };
   }, [sweep]);
   return useStream<Part>("row.crossed", params, (part) => sweep?.add(part));
+}
+
+/** Fetches the class that the model picks for the scenario, and at every stop of `columns`. */
+export function useClasses(answers: Answers, scenario: Scenario, columns: number[] | null) {
+  const params = useMemo(() => {
+    const lacking = (column: number) => !answers.peek(scenario, column)?.picked;
+    if (!columns || ![POINT, ...columns].some(lacking)) return null;
+    return { scenario, columns: columns.filter(lacking) };
+  }, [scenarioKey(scenario), columns?.join()]);
+  useStream<{ column: number; keys: string[]; picked: ArrayLike<number> }>(
+    "row.classes",
+    params,
+    ({ column, keys, picked }) => {
+      answers.sweep(scenario, column).picked = new Map(keys.map((key, k) => [key, picked[k]]));
+    },
+  );
+  return answers.peek(scenario, POINT)?.picked?.get("");
 }

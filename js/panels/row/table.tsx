@@ -1,8 +1,9 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button, Notice, Search, Segmented } from "../../components/controls";
 import { count, percent, reading, signed } from "../../components/format";
-import { useActions, useInfo, useShared } from "../../explorer/state";
+import { useActions, useCohort, useInfo, useShared } from "../../explorer/state";
 import { useRequest } from "../../host/hooks";
+import { useSurroundings } from "../../host/root";
 
 interface Line {
   position: number;
@@ -32,7 +33,8 @@ interface Query {
 }
 
 /** The rows of X, sorted, searched and paged by the kernel. */
-export function Table() {
+export function Table({ onListed }: { onListed?: (positions: number[]) => void }) {
+  const { offline } = useSurroundings().host;
   const { columns, outputs, kind, truth } = useInfo();
   const [row, target] = [useShared("row"), useShared("target")];
   const { selectRow } = useActions();
@@ -46,7 +48,9 @@ export function Table() {
   const change = (part: Partial<Query>) => setQuery({ ...query, page: 0, ...part });
   const { by, ...rest } = query;
   const sort = typeof by === "number" ? { column: by } : { measure: by };
-  const { value, stale, error } = useRequest<Page>("row.table", { ...rest, ...sort, target });
+  const cohort = useCohort() ?? undefined;
+  const params = { ...rest, ...sort, target, cohort };
+  const { value, stale, error } = useRequest<Page>("row.table", params);
   const { rows = [], page = 0, size = 1, total = 0 } = value ?? {};
   const body = useRef<HTMLTableSectionElement>(null);
   const arriving = useRef<"first" | "last" | undefined>(undefined);
@@ -75,8 +79,12 @@ export function Table() {
     if (!listed && value) change({ page: null, row });
   }, [row]);
   useLayoutEffect(() => {
+    if (value) change({ page: null, row });
+  }, [JSON.stringify(cohort)]);
+  useLayoutEffect(() => {
     if (arriving.current && rows.length) reach(arriving.current === "first" ? 0 : rows.length - 1);
     arriving.current = undefined;
+    onListed?.(rows.map(({ position }) => position));
   }, [value]);
 
   const classes = kind !== "value";
@@ -89,6 +97,7 @@ export function Table() {
       <button
         type="button"
         title={hint ?? text}
+        disabled={offline}
         onClick={() => change({ by: key, descending: by === key && !query.descending })}
       >
         {text}
@@ -96,7 +105,7 @@ export function Table() {
     </th>
   );
   const views = [
-    ["position", "All rows"],
+    ["position", cohort ? "Cohort" : "All rows"],
     ...(truth ? [["worst", "Worst errors"] as const] : []),
     ...(classes ? [["borderline", "Borderline"] as const] : []),
   ] as const;
@@ -104,22 +113,32 @@ export function Table() {
   return (
     <div class="wg-table">
       <div class="wg-caption">
-        {views.length > 1 && (
-          <Segmented<number | string>
-            label="Rows to list"
-            value={by === "worst" || by === "borderline" ? by : "position"}
-            options={views}
-            onChange={(by) => change({ by, descending: false })}
+        <fieldset
+          class="wg-query"
+          disabled={offline}
+          title={offline ? "Sorting and searching need a kernel" : undefined}
+        >
+          {views.length > 1 && (
+            <Segmented<number | string>
+              label="Rows to list"
+              value={by === "worst" || by === "borderline" ? by : "position"}
+              options={views}
+              onChange={(by) => change({ by, descending: false })}
+            />
+          )}
+          <Search
+            label="Search rows"
+            value={query.search}
+            onInput={(search) => change({ search })}
           />
-        )}
-        <Search label="Search rows" value={query.search} onInput={(search) => change({ search })} />
+        </fieldset>
         <span class="wg-range">
           {rows.length > 0 &&
             shown.length < columns.length &&
             `first ${shown.length} of ${count(columns.length)} columns · `}
           {value &&
             (total
-              ? `${count(first + 1)}–${count(first + rows.length)} of ${count(total)}`
+              ? `${count(first + 1)}–${count(first + rows.length)} of ${count(total)}${cohort ? " in the cohort" : ""}`
               : "No row matches")}
         </span>
         <span class="wg-field">

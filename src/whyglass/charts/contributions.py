@@ -112,9 +112,11 @@ def folded(most: int) -> alt.Chart:
     )
 
 
-def extent(axis: alt.Axis, padding: int) -> alt.Chart:
-    """The layer that carries the x axis and stretches it over ``extent``."""
+def extent(axis: alt.Axis, padding: int, only: bool = False) -> alt.Chart:
+    """The layer that carries the x axis and stretches it over ``extent``, or ``only`` over that."""
     scale = alt.Scale(zero=False, nice=False, padding=padding)
+    if only:
+        scale["domain"] = alt.ExprRef("extent(pluck(data('extent'), 'x'))")
     return (
         alt.Chart(alt.NamedData("extent"))
         .mark_rule(opacity=0, aria=False)

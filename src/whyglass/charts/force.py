@@ -16,12 +16,16 @@ MOST = 14
 _TOP, _BOTTOM = 20, 54
 _MIDDLE = (_TOP + _BOTTOM) / 2
 _ROOM = "(abs(scale('x', datum.outer) - scale('x', datum.inner)) - 14)"
-_LETTER = 5.9
+_LETTER, _BOLD = 5.9, 6.3
+_LEAST_NAME = 24
 
 
 @cache
-def spec(scale: str = "prediction", kind: str = "value") -> Chart:
-    """The force bar of an output of this scale and kind."""
+def spec(scale: str = "prediction", kind: str = "value", framed: bool = False) -> Chart:
+    """The force bar of an output of this scale and kind.
+
+    If ``framed``, the axis spans ``extent`` and no more, so new values do not lay it out again.
+    """
     parts = (
         shared.folded(MOST)
         .transform_filter("datum.value != 0")
@@ -35,8 +39,10 @@ def spec(scale: str = "prediction", kind: str = "value") -> Chart:
             high="datum.outer + datum.stderr",
         )
     )
-    named = f"{_ROOM} > min(length(datum.label) * {_LETTER}, 120)"
-    measured = f"{_ROOM} > length(datum.amount) * {_LETTER}"
+    named = f"{_ROOM} > {_LEAST_NAME}"
+    # Where a label is too long, the column's value gives way before its name does.
+    name = f"{_ROOM} > length(datum.label) * {_BOLD} ? datum.label : split(datum.label, ' = ')[0]"
+    measured = f"{_ROOM} + 6 > length(datum.amount) * {_LETTER}"
     bars = alt.Chart().mark_rect(y=_TOP, y2=_BOTTOM, color=sign_colour("datum.value"))
     arrows = alt.Chart().mark_point(
         y=_MIDDLE,
@@ -48,16 +54,16 @@ def spec(scale: str = "prediction", kind: str = "value") -> Chart:
         opacity=alt.ExprRef(f"{_ROOM} > -8 ? 1 : 0"),
     )
     names = alt.Chart().mark_text(
-        y=_MIDDLE - 7,
+        y=alt.ExprRef(f"{measured} ? {_MIDDLE - 7} : {_MIDDLE}"),
         color="white",
         fontWeight=600,
-        limit=alt.ExprRef(f"max({_ROOM} + 8, 1)"),
-        text=alt.ExprRef(f"{named} ? datum.label : ''"),
+        limit=alt.ExprRef(f"max({_ROOM} + 4, 1)"),
+        text=alt.ExprRef(f"{named} ? ({name}) : ''"),
     )
     amounts = alt.Chart().mark_text(
-        y=alt.ExprRef(f"{named} ? {_MIDDLE + 7} : {_MIDDLE}"),
+        y=_MIDDLE + 7,
         color="white",
-        text=alt.ExprRef(f"{measured} ? datum.amount : ''"),
+        text=alt.ExprRef(f"{named} && {measured} ? datum.amount : ''"),
     )
     whiskers = alt.Chart().mark_rule(y=_BOTTOM + 2, color=INK, strokeWidth=1.5)
     pushes = alt.layer(
@@ -70,8 +76,9 @@ def spec(scale: str = "prediction", kind: str = "value") -> Chart:
         transform=parts.transform,
     )
     summary = alt.Chart(alt.NamedData("summary"))
+    was = "scale('x', datum.was)"
     layers = alt.layer(
-        shared.extent(output_axis("x", grid=False), padding=8),
+        shared.extent(output_axis("x", grid=False), padding=8, only=framed),
         pushes,
         summary.mark_rule(y=_BOTTOM, y2=_BOTTOM + 7, color=MUTED).encode(x="base:Q"),
         summary.mark_text(
@@ -80,8 +87,15 @@ def spec(scale: str = "prediction", kind: str = "value") -> Chart:
             align=shared.inside("base", 36),
             text=alt.ExprRef(shared.BASE_TEXT),
         ).encode(x="base:Q"),
-        summary.mark_point(y=_TOP - 3, shape="triangle-down", size=36, color=MUTED).encode(
-            x="was:Q"
+        # An earlier output may lie off the axis. Its mark then stays at the end, and points to it.
+        summary.transform_filter("isValid(datum.was)").mark_point(
+            x=alt.ExprRef(f"clamp({was}, 3, width - 3)"),
+            y=_TOP - 4,
+            shape=alt.ExprRef(
+                f"{was} < 0 ? 'triangle-left' : {was} > width ? 'triangle-right' : 'triangle-down'"
+            ),
+            size=36,
+            color=MUTED,
         ),
         summary.mark_rule(y=_TOP - 6, y2=_BOTTOM + 3, color=INK, strokeWidth=2).encode(
             x="output:Q"

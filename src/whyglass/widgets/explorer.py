@@ -116,7 +116,7 @@ class Explorer(View):
         self._requests.prepare(
             lambda: values.is_fast(context, scenario.output) and self.explain(scenario)
         )
-        self._requests.prepare(lambda: stored_spec("force"))
+        self._requests.prepare(lambda: stored_spec("force", "prediction", "value", True))
 
     @property
     def scenario(self) -> Scenario:

@@ -54,6 +54,18 @@ class Sweep:
 
         return self._apart(compute, list(self._stops))
 
+    def picked(self) -> Part:
+        """The position of the class that the model picks, at each stop that it takes."""
+
+        def compute(stops: list[Any]) -> Part:
+            return {"picked": self._context.model.classify(self._row.vary({self._position: stops}))}
+
+        parts = [part for part in self._apart(compute, list(self._stops)) if "picked" in part]
+        return {
+            "keys": [key for part in parts for key in part["keys"]],
+            "picked": np.array([k for part in parts for k in part["picked"]], np.int32),
+        }
+
     def shap(self, handle: str | None = None, known: Collection[str] = ()) -> Iterator[Part]:
         """All stops at once or, given the key under the handle, from there outwards."""
 

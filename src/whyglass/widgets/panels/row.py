@@ -9,8 +9,12 @@ from whyglass.charts import pdp_data
 from whyglass.data.column import MOST_STOPS
 from whyglass.methods.context import Context
 from whyglass.methods.effects.curves import curves
+from whyglass.methods.lime.tabular import Neighbourhood
+from whyglass.methods.realism import nearest_rows, oddities
 from whyglass.methods.shapley import values
+from whyglass.methods.summary import summarise
 from whyglass.widgets import cells, listing
+from whyglass.widgets.cohort import cohort_rows
 from whyglass.widgets.explorer import Explorer
 from whyglass.widgets.params import Param
 from whyglass.widgets.requests import background, interactive
@@ -22,39 +26,33 @@ from whyglass.widgets.wire import error_text
 MOST_CONTROLS = 32
 GRID_POINTS = 60
 LEVELS = 12
+NEAREST = 3
+# The column of an answer that is the scenario's own, and no sweep's.
+POINT = -1
+# Kernel widths, as multiples of LIME's default.
+WIDTHS = 2 ** (np.arange(-12, 7) / 4)
 
 
 @interactive
 def explain(view: Explorer, params: Param) -> Iterator[Part]:
     """The row's values and prediction; its SHAP values; its curve over the ``plotted`` column."""
-    scenario = Scenario.read(view.context, params)
-    context, output, original = view.context, scenario.output, scenario.original
-    own = [
-        cells.cells(context.column(j), original.series(j).array)[0] for j in range(original.width)
-    ]
-    true = listing.truth(context, output)
-    row = {
-        "name": cells.label(context.table.index[scenario.row]),
-        "cells": own,
-        "truth": None if true is None else cells.label(true[scenario.row]),
-    }
-    try:
-        prediction = context.model.predict(scenario.table)[:, output.index]
-        average = context.cached(
-            "average prediction", lambda: context.model.predict(context.background).mean(axis=0)
-        )
-        was = context.model.predict(original)[:, output.index] if scenario.edits else prediction
-        yield {
-            "row": row | {"was": was[0], "average": average[output.index]},
-            "prediction": prediction,
-        }
-        yield shap_part(view.explain(scenario))
-    except Exception as error:
-        yield {"row": row, "error": error_text(error)}
-    if params["plotted"].given:
-        plotted = read_column(context, params["plotted"])
-        yield from Sweep(scenario, plotted).predictions()
-        yield {"column": plotted, "keys": [], "predicted": True}
+    return _explained(view, Scenario.read(view.context, params), params["plotted"])
+
+
+@background
+def ahead(view: Explorer, params: Param) -> Iterator[Part | None]:
+    """On a fast route, the ``parts`` that `explain` gives for each of ``rows``, unedited."""
+    context = view.context
+    output = read_output(context, params)
+    for item in params["rows"].items(listing.PAGE):
+        scenario = Scenario(context, item.index(len(context.table)), (), output)
+        if not _is_fast(view, scenario):
+            return
+        parts = []
+        for part in _explained(view, scenario, params["plotted"]):
+            parts.append(part)
+            yield None
+        yield {"position": scenario.row, "parts": parts}
 
 
 @interactive
@@ -80,10 +78,7 @@ def sweeps(view: Explorer, params: Param) -> Iterator[Part]:
     """
     context = view.context
     scenario = Scenario.read(context, params["scenario"])
-    # A route can be open to a model and still decline it, which only a result shows.
-    fast = values.is_fast(context, scenario.output) and not view.explain(
-        Scenario(context, scenario.row, (), scenario.output)
-    ).method.startswith("model-agnostic")
+    fast = _is_fast(view, scenario)
     for position in _columns(context, params):
         sweep = Sweep(scenario, position)
         yield from sweep.shap() if fast else sweep.predictions()
@@ -105,6 +100,59 @@ def crossed(view: Explorer, params: Param) -> Iterator[Part]:
     sweep = Sweep(Scenario.read(context, params["scenario"]), dragged)
     yield from sweep.crossed(plotted, _grid(context, plotted), params["handle"].text())
     yield {"column": dragged, "keys": [], "whole": True}
+
+
+@background
+def classes(view: Explorer, params: Param) -> Iterator[Part]:
+    """The class that the model picks for the scenario, then at every stop of each column."""
+    context = view.context
+    scenario = Scenario.read(context, params["scenario"])
+    yield {"column": POINT, "keys": [""], "picked": context.model.classify(scenario.table)}
+    for position in _columns(context, params):
+        yield {"column": position, **Sweep(scenario, position).picked()}
+
+
+@background
+def words(view: Explorer, params: Param) -> str:
+    """The explanation in two sentences."""
+    return summarise(view.explain(Scenario.read(view.context, params)))
+
+
+@background
+def realism(view: Explorer, params: Param) -> Part:
+    """How the edits have taken the row out of the data and, if they have, the nearest real rows."""
+    context = view.context
+    scenario = Scenario.read(context, params)
+    row = scenario.table
+    found = oddities(context, row, [column for column, _ in scenario.edits])
+    nearest = nearest_rows(context, row, NEAREST) if found else []
+    return {
+        "oddities": [oddity.text for oddity in found],
+        "nearest": [{"position": k, "name": cells.label(context.table.index[k])} for k in nearest],
+    }
+
+
+@background
+def lime(view: Explorer, params: Param) -> Iterator[Part]:
+    """The kernel widths on offer; then the surrogate at each, from the default outwards."""
+    scenario = Scenario.read(view.context, params)
+    neighbourhood = Neighbourhood(view.context, scenario.table)
+    widths = neighbourhood.default_width * WIDTHS
+    default = int(np.argmin(np.abs(WIDTHS - 1)))
+    for step in sorted(range(len(widths)), key=lambda step: abs(step - default)):
+        found = neighbourhood.explain(scenario.output, widths[step])
+        part = {
+            "step": step,
+            "weights": found.weights,
+            "stderr": found.stderr,
+            "fidelity": found.fidelity,
+            "local": found.local_prediction,
+            "caution": found.caution,
+        }
+        if step == default:
+            conditions = {"columns": found.columns, "conditions": found.conditions}
+            part["setting"] = {"widths": widths, "samples": found.samples, **conditions}
+        yield part
 
 
 @background
@@ -135,7 +183,7 @@ def effects(view: Explorer, params: Param) -> Iterator[Part]:
 
 @background
 def force(view: Explorer, params: Param) -> Any:
-    return stored_spec("force")
+    return stored_spec("force", "prediction", "value", True)
 
 
 @background
@@ -145,7 +193,7 @@ def waterfall(view: Explorer, params: Param) -> Any:
 
 @background
 def table(view: Explorer, params: Param) -> Iterator[Part | None]:
-    """One page of rows. Without a ``page``, the one that holds ``row``."""
+    """One page of the cohort's rows. Without a ``page``, the one that holds ``row``."""
     context = view.context
     output, length = read_output(context, params), len(context.table)
     by: int | str
@@ -154,6 +202,8 @@ def table(view: Explorer, params: Param) -> Iterator[Part | None]:
     else:
         by = params["measure"].choice(listing.MEASURES)
     order = yield from listing.ordered(context, output, by, params["descending"].flag())
+    if (members := cohort_rows(view, params)) is not None:
+        order = order[np.isin(order, members, kind="table")]
     if search := params["search"].text(200).strip():
         found = yield from listing.matching(context, output, search)
         order = order[found[order]]
@@ -169,6 +219,45 @@ def table(view: Explorer, params: Param) -> Iterator[Part | None]:
         "size": listing.PAGE,
         "total": len(order),
     }
+
+
+def _explained(view: Explorer, scenario: Scenario, plotted: Param) -> Iterator[Part]:
+    context, output, original = view.context, scenario.output, scenario.original
+    own = [
+        cells.cells(context.column(j), original.series(j).array)[0] for j in range(original.width)
+    ]
+    true = listing.truth(context, output)
+    row = {
+        "name": cells.label(context.table.index[scenario.row]),
+        "cells": own,
+        "truth": None if true is None else cells.label(true[scenario.row]),
+    }
+    try:
+        prediction = context.model.predict(scenario.table)[:, output.index]
+        average = context.cached(
+            "average prediction", lambda: context.model.predict(context.background).mean(axis=0)
+        )
+        was = context.model.predict(original)[:, output.index] if scenario.edits else prediction
+        yield {
+            "row": row | {"was": was[0], "average": average[output.index]},
+            "prediction": prediction,
+        }
+        result = view.explain(scenario)
+        yield shap_part(result) | {"words": summarise(result)}
+    except Exception as error:
+        yield {"row": row, "error": error_text(error)}
+    if plotted.given:
+        position = read_column(context, plotted)
+        yield from Sweep(scenario, position).predictions()
+        yield {"column": position, "keys": [], "predicted": True}
+
+
+def _is_fast(view: Explorer, scenario: Scenario) -> bool:
+    """A route can be open to a model and still decline it, which only a result shows."""
+    unedited = Scenario(view.context, scenario.row, (), scenario.output)
+    return values.is_fast(view.context, scenario.output) and not view.explain(
+        unedited
+    ).method.startswith("model-agnostic")
 
 
 def _columns(context: Context, params: Param) -> list[int]:
