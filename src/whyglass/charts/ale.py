@@ -5,22 +5,18 @@ from functools import cache
 from typing import Any
 
 import altair as alt
-import numpy as np
-import pandas as pd
 
 from whyglass.arrays import Floats
 from whyglass.charts import points, points_data
+from whyglass.charts.ale_data import Curve, datasets
 from whyglass.charts.captions import row_labels, x_title, y_title, zero_rule
-from whyglass.charts.display import Chart, Datasets, attach
-from whyglass.charts.pdp_data import LEVELS, RUG
+from whyglass.charts.display import Chart, attach
+from whyglass.charts.pdp_data import LEVELS
 from whyglass.charts.scales import sign_colour
 from whyglass.charts.style import ACCENT, INK, MUTED, PAPER, WIDTH, styled
-from whyglass.charts.wording import figure, portion, titles
-from whyglass.data.column import Column, value_text
-from whyglass.data.sampling import sample_rows
+from whyglass.charts.wording import portion
+from whyglass.data.column import Column
 from whyglass.models.output import Output
-
-Curve = tuple[Sequence[Any], Floats]
 
 
 @cache
@@ -59,51 +55,6 @@ def spec(kind: str = "number", height: int = 280) -> Chart:
             effect.mark_circle(color=ACCENT, size=34, opacity=1).encode(tooltip=tooltip),
         ]
     return styled(alt.layer(*layers, x_title(), y_title()).properties(width=WIDTH, height=height))
-
-
-def datasets(
-    column: Column,
-    grid: Sequence[Any],
-    average: Floats,
-    places: Floats,
-    output: Output,
-    pdp: Curve | None = None,
-) -> Datasets:
-    """``places`` are the rows' own values; ``pdp``, a grid and its average, is centred on them."""
-    effect = pd.DataFrame(
-        {
-            "value": average,
-            "label": [value_text(value) for value in grid],
-            "reading": [figure(value, signed=True) for value in average],
-        }
-    )
-    measure = f"change in {output.name}"
-    other_grid, other = pdp or ([], np.zeros(0))
-    if column.kind == "level":
-        counts = np.bincount(places.astype(int), minlength=len(grid))
-        ordered = getattr(column.values.dtype, "ordered", False)
-        by_level = dict(zip(other_grid, other, strict=True))
-        beside = np.array([by_level.get(level, np.nan) for level in grid])
-        if (known := np.isfinite(beside)).any():
-            beside -= np.average(beside[known], weights=counts[known])
-        kept = np.argsort(-counts, kind="stable")[:LEVELS]
-        kept = kept[np.argsort(kept if ordered else -average[kept], kind="stable")]
-        y = np.arange(len(kept))
-        return {
-            "lanes": effect.iloc[kept].assign(y=y),
-            "pdp": pd.DataFrame({"y": y, "value": beside[kept]}).dropna(),
-            "titles": titles(measure, column.label),
-        }
-    curve = pd.DataFrame({"x": column.to_numbers(list(other_grid)), "value": other})
-    curve = curve.dropna().sort_values("x")
-    if len(curve):
-        curve["value"] -= np.interp(places, curve["x"], curve["value"]).mean()
-    return {
-        "effect": effect.assign(x=column.to_numbers(list(grid))),
-        "pdp": curve,
-        "rug": pd.DataFrame({"x": places[sample_rows(len(places), RUG, 0)]}),
-        "titles": titles(column.label, measure),
-    }
 
 
 def chart(

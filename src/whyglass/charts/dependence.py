@@ -1,37 +1,33 @@
 """One column's SHAP values against its own values, coloured by another column."""
 
 from functools import cache
-from typing import Any
 
 import altair as alt
-import numpy as np
-import pandas as pd
 
-from whyglass.arrays import Floats, Ints
+from whyglass.arrays import Floats
 from whyglass.charts import points, points_data
 from whyglass.charts.captions import row_labels, x_title, y_title, zero_rule
-from whyglass.charts.display import Chart, Datasets, attach
-from whyglass.charts.pdp import shown
+from whyglass.charts.dependence_data import datasets, find_partner
+from whyglass.charts.display import Chart, attach
 from whyglass.charts.style import INK, MUTED, WIDTH, styled
-from whyglass.charts.wording import portion, titles
-from whyglass.data.column import Column, value_text
-from whyglass.data.partner import strongest_partner
-from whyglass.data.sampling import sample_rows
+from whyglass.charts.wording import portion
+from whyglass.data.column import Column
 from whyglass.data.table import Table
 from whyglass.models.output import Output
 
-MOST_ROWS = 2000
 LANE_HEIGHT = 26
 
 
 @cache
-def spec(kind: str = "number", height: int = 300) -> Chart:
+def spec(kind: str = "number", height: int = 300, live: bool = False) -> Chart:
     """A scatter for a column of this ``kind``; for levels, a swarm in a lane for each.
 
     Data sets: ``points`` (``row``, a position; ``value``; ``stderr``; ``colour``; ``holds`` and
     ``partner``, cells as text; and ``x``, or for levels ``y``), ``key`` (``slot``, ``colour``,
     ``label``, ``heading``, ``shift``) and ``titles``. Levels add ``lanes`` (``y``, ``label``).
     Other kinds add ``missing``: points with no place on the axis, and a ``shift`` in pixels.
+
+    A ``live`` chart rings the points in ``chosen``, and has a ``brush`` along the column's axis.
     """
     tooltip = points.tooltip("holds", "partner")
     axis = alt.Axis(title=None, tickCount=6, labelOverlap=True)
@@ -59,6 +55,13 @@ def spec(kind: str = "number", height: int = 300) -> Chart:
                 x=alt.ExprRef("width + 34"), y=alt.ExprRef("height + 13"), color=MUTED
             ).encode(text="holds:N"),
         ]
+    if live:
+        ring = alt.Chart(alt.NamedData("chosen")).mark_point(size=110, color=INK, opacity=1)
+        across = alt.X("value:Q", axis=axis) if kind == "level" else x
+        brush = alt.selection_interval(
+            "brush", encodings=["y" if kind == "level" else "x"], zoom=False, translate=False
+        )
+        layers.append(ring.encode(across, y).add_params(brush))
     left = alt.value(alt.ExprRef("width + 24 + datum.shift"))
     top = alt.value(alt.ExprRef("24 + 17 * datum.slot"))
     key = alt.Chart(alt.NamedData("key"))
@@ -76,62 +79,6 @@ def spec(kind: str = "number", height: int = 300) -> Chart:
     return styled(alt.layer(*layers).properties(width=WIDTH - 60, height=height))
 
 
-def datasets(
-    rows: Table,
-    values: Floats,
-    stderr: Floats,
-    output: Output,
-    column: int,
-    partner: int | None,
-    positions: Ints | None = None,
-) -> Datasets:
-    """A sample of the rows, from the most frequent levels if the column has many.
-
-    ``positions`` are what the field ``row`` holds; by default the rows are numbered from zero.
-    """
-    own = Column(rows.names[column], rows.series(column))
-    measure = f"SHAP value: change in {points_data.units(output)}"
-    drawn, levels = _sample(own)
-    other = None
-    if partner is not None:
-        other = Column(rows.names[partner], rows.take(drawn).series(partner))
-    colours, entries = (
-        points_data.colouring(other, 5) if other else points_data.one_colour(len(drawn))
-    )
-    marks = pd.DataFrame(
-        {
-            "row": drawn if positions is None else positions[drawn],
-            "value": values[drawn, column],
-            "stderr": stderr[drawn, column],
-            "colour": colours,
-            "holds": [value_text(value) for value in own.values.array[drawn]],
-            "partner": [value_text(value) for value in other.values.array] if other else "none",
-        }
-    )
-    key = pd.DataFrame(entries, columns=["colour", "label"]).assign(
-        slot=range(len(entries)), heading=other.label if other else "", shift=0
-    )
-    if own.kind == "level":
-        found, lanes = np.unique(points_data.level_places(own, levels, drawn), return_inverse=True)
-        levels = [levels[int(k)] for k in found]
-        return {
-            "points": marks.assign(y=lanes + points_data.swarm(values[drawn, column], lanes)),
-            "lanes": pd.DataFrame({"y": range(len(levels)), "label": map(value_text, levels)}),
-            "key": key,
-            "titles": titles(measure, own.label),
-        }
-    spread = np.random.default_rng(0).uniform(-1, 1, len(drawn))
-    # Whole numbers are nudged sideways, or their points would hide each other.
-    x = own.numbers[drawn] + 0.25 * spread * (own.kind == "integer")
-    gaps = np.isnan(x)
-    return {
-        "points": marks.assign(x=x)[~gaps],
-        "missing": marks[gaps].assign(shift=12 * spread[gaps]),
-        "key": key.assign(shift=56 * gaps.any()),
-        "titles": titles(own.label, measure),
-    }
-
-
 def chart(
     rows: Table,
     values: Floats,
@@ -143,8 +90,7 @@ def chart(
     """The dependence of ``column``, coloured by ``partner`` or else by its strongest one."""
     own, note = Column(rows.names[column], rows.series(column)), ""
     if partner is None:
-        sample = _sample(own)[0]
-        partner = strongest_partner(rows.take(sample), values[sample], column)
+        partner = find_partner(rows, values, column)
         note = "Colour is the column that best explains the scatter."
         if partner is None:
             note = "No other column clearly explains any scatter."
@@ -160,15 +106,3 @@ def chart(
     ]
     drawing = spec(own.kind, max(140, LANE_HEIGHT * lanes) if lanes else 300)
     return attach(drawing, data, f"SHAP values of {own.label} for {output.name}", lines)
-
-
-def _sample(column: Column) -> tuple[Ints, list[Any]]:
-    """The rows to draw, and the frequent levels from which they come."""
-    if column.kind == "level":
-        grid = column.grid()
-        levels = [grid[k] for k in shown(column, grid)]
-        named = column.values.isin([level for level in levels if level is not None]).to_numpy(bool)
-        eligible = np.flatnonzero(named | (column.values.isna().to_numpy() & (None in levels)))
-    else:
-        levels, eligible = [], np.flatnonzero(~np.isinf(column.numbers))
-    return eligible[sample_rows(len(eligible), MOST_ROWS, 0)], levels

@@ -2,21 +2,13 @@
 
 from collections.abc import Hashable, Sequence
 
-import numpy as np
-
 from whyglass.arrays import Floats
 from whyglass.charts import matrix
 from whyglass.charts.display import Chart
+from whyglass.charts.interactions_data import strengths
 from whyglass.charts.points_data import units
 from whyglass.charts.wording import counted
 from whyglass.models.output import Output
-
-
-def strengths(values: Floats) -> Floats:
-    """Columns by columns: the mean size of each pair's whole effect, which is both of its cells."""
-    # A column at a time, since a copy of all the values may not fit in memory.
-    sizes = np.array([np.abs(values[:, j]).mean(axis=0) for j in range(values.shape[1])])
-    return sizes + sizes.T - np.diag(np.diag(sizes))
 
 
 def chart(values: Floats, names: Sequence[Hashable], output: Output) -> Chart:

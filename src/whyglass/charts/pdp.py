@@ -9,7 +9,7 @@ and ``y`` is a prediction. Levels run down the side, so that their names can be 
 ``average``
     ``x``, ``y``, ``label``, and the band's ``low`` and ``high``.
 ``individual``
-    ``line``, ``x``, ``y``.
+    ``line``, ``x``, ``y``; and where lines can be clicked, ``row``.
 ``rug``
     ``x``.
 ``own``, ``held``, ``marker``, ``ghost``
@@ -26,112 +26,160 @@ import altair as alt
 from whyglass.arrays import Floats
 from whyglass.charts.display import Chart, attach
 from whyglass.charts.pdp_data import LINES, datasets, shown
+from whyglass.charts.points import column_axis
 from whyglass.charts.scales import number_text, output_axis, percent_text, unit_parameters
 from whyglass.charts.style import ACCENT, INK, MUTED, PAPER, WIDTH, styled
 from whyglass.data.column import Column
 from whyglass.models.output import Output
 
 
-@cache
-def spec(axis: str = "number", kind: str = "value", height: int = 280) -> Chart:
-    """The chart of a column of kind ``axis``, for an output of this ``kind``."""
-    levels = axis == "level"
-    along, across = ("y", "x") if levels else ("x", "y")
-    place = {
-        "field": "x",
-        "type": "temporal" if axis == "date" else "quantitative",
-        "scale": {
-            "type": "utc" if axis == "date" else "linear",
-            "domain": _limits("left", "right"),
-            "reverse": levels,
-            "nice": False,
-        },
-        "axis": None if levels else _column_axis(axis),
-    }
-    value_scale = {"domain": _limits("low", "high"), "nice": False, "zero": False}
-    value_axis = output_axis(across, domain=False, ticks=False, labelPadding=6)
+class Plot:
+    """The axes, titles and rug of curves over a column of kind ``axis``."""
 
-    def layer(name: str, field: str = "y", **more: Any) -> alt.Chart:
-        value = {"field": field, "type": "quantitative", "scale": value_scale, "axis": value_axis}
+    def __init__(self, axis: str, kind: str) -> None:
+        self.levels, self._kind = axis == "level", kind
+        self.along, self.across = ("y", "x") if self.levels else ("x", "y")
+        ticks = column_axis(alt.X, "x", axis)["axis"].to_dict() | {"labelFlush": True}
+        self.place = {
+            "field": "x",
+            "type": "temporal" if axis == "date" else "quantitative",
+            "scale": {
+                "type": "utc" if axis == "date" else "linear",
+                "domain": _limits("left", "right"),
+                "reverse": self.levels,
+                "nice": False,
+            },
+            "axis": None if self.levels else ticks,
+        }
 
-        more |= {along: place, across: value}
+    def layer(self, name: str, field: str = "y", **more: Any) -> alt.Chart:
+        """A data set with its ``x`` along the column and ``field`` on the output's axis."""
+        value = {
+            "field": field,
+            "type": "quantitative",
+            "scale": {"domain": _limits("low", "high"), "nice": False, "zero": False},
+            "axis": output_axis(self.across, domain=False, ticks=False, labelPadding=6),
+        }
+        more |= {self.along: self.place, self.across: value}
         return alt.Chart(alt.NamedData(name)).encode(**more)
 
-    reading = f"kind == 'probability' ? {percent_text('datum.y')} : {number_text('datum.y')}"
-    tooltip = [alt.Tooltip("label:N", title="value"), alt.Tooltip("reading:N", title="average")]
-    points = layer("average", tooltip=tooltip).transform_calculate(reading=reading)
-    band = layer("average", "low", **{f"{across}2": "high:Q"})
-    frame = alt.Chart(alt.NamedData("frame"))
-    below: dict[str, Any] = {"x": alt.ExprRef("width / 2"), "y": alt.ExprRef("height + 30")}
-    above: dict[str, Any] = {"x": 0, "y": -12, "align": "left"}
-    titles = {"output": below, "column": above} if levels else {"column": below, "output": above}
-    if levels:
-        names = alt.Chart(alt.NamedData("average")).mark_text(x=-8, align="right", limit=150)
+    def readable(self, name: str, *fields: str) -> alt.Chart:
+        """A layer whose tooltip has these fields, the column's value and the average."""
+        reading = f"kind == 'probability' ? {percent_text('datum.y')} : {number_text('datum.y')}"
+        tooltip = [
+            *(alt.Tooltip(f"{field}:N") for field in fields),
+            alt.Tooltip("label:N", title="value"),
+            alt.Tooltip("reading:N", title="average"),
+        ]
+        return self.layer(name, tooltip=tooltip).transform_calculate(reading=reading)
+
+    def guide(self, labelled: str) -> alt.Chart:
+        """The rug; for levels, the names in the data set ``labelled``."""
+        if self.levels:
+            names = alt.Chart(alt.NamedData(labelled)).mark_text(x=-8, align="right", limit=150)
+            return names.encode(y=self.place, text="label:N")
+        rug = alt.Chart(alt.NamedData("rug")).mark_rule(
+            y=alt.ExprRef("height - 6"), y2=alt.ExprRef("height"), color=MUTED, opacity=0.35
+        )
+        return rug.encode(x=self.place)
+
+    def finish(self, marks: Sequence[alt.Chart], height: int) -> Chart:
+        """The whole specification."""
+        frame = alt.Chart(alt.NamedData("frame"))
+        titles: dict[str, dict[str, Any]] = {
+            "x": {"x": alt.ExprRef("width / 2"), "y": alt.ExprRef("height + 30")},
+            "y": {"x": 0, "y": -12, "align": "left"},
+        }
+        layers = alt.layer(
+            *(
+                frame.mark_text(color=MUTED, limit=alt.ExprRef("width"), **titles[side]).encode(
+                    text=f"{name}:N"
+                )
+                for name, side in (("column", self.along), ("output", self.across))
+            ),
+            *marks,
+        )
+        limits = [
+            alt.param(name, expr=f"length(data('frame')) ? data('frame')[0].{name} : 0")
+            for name in ("left", "right", "low", "high")
+        ]
+        units = [alt.param(each.name, each.value) for each in unit_parameters(kind=self._kind)]
+        return styled(layers.add_params(*units, *limits).properties(width=WIDTH, height=height))
+
+
+@cache
+def spec(axis: str = "number", kind: str = "value", height: int = 280, rows: bool = False) -> Chart:
+    """The chart of a column of kind ``axis``, for an output of this ``kind``.
+
+    With ``rows``, the rows' curves can be pointed at and clicked.
+    """
+    plot = Plot(axis, kind)
+    layer, points = plot.layer, plot.readable("average")
+    band = layer("average", "low", **{f"{plot.across}2": "high:Q"})
+    near = alt.selection_point(
+        "near", fields=["row"], on="pointerover", clear="pointerout", empty=False
+    )
+    # Thin lines are hard to hit, so each has a wide twin, unseen until it is pointed at.
+    twins = layer(
+        "individual",
+        detail="row:N",
+        tooltip="row:N",
+        opacity=alt.condition(near, alt.value(0.4), alt.value(0)),
+    ).add_params(near)
+    twin: dict[str, Any] = {"color": ACCENT, "cursor": "pointer", "aria": False}
+    if plot.levels:
         marks = [
             band.mark_rule(color=MUTED, opacity=0.18, strokeWidth=11),
             layer("individual").mark_circle(color=MUTED, opacity=0.3, size=10, aria=False),
-            names.encode(y=place, text="label:N"),
+            *[twins.mark_circle(size=90, **twin)] * rows,
             layer("held").mark_point(color=INK, shape="diamond", size=50, opacity=1, clip=True),
             points.mark_circle(color=INK, size=60, opacity=1),
             layer("own").mark_circle(color=ACCENT, size=44, opacity=1),
         ]
     else:
-        rug = alt.Chart(alt.NamedData("rug")).mark_rule(
-            y=alt.ExprRef("height - 6"), y2=alt.ExprRef("height"), color=MUTED, opacity=0.35
-        )
         thin: dict[str, Any] = {"color": MUTED, "opacity": 0.28, "strokeWidth": 0.7, "aria": False}
         marks = [
             band.mark_area(color=MUTED, opacity=0.12),
             layer("individual", detail="line:N").mark_line(**thin),
-            rug.encode(x=place),
+            *[twins.mark_line(strokeWidth=5, **twin)] * rows,
             layer("average").mark_line(color=INK, strokeWidth=2),
             layer("held").mark_line(color=INK, strokeWidth=1.5, strokeDash=[4, 3], clip=True),
             layer("own").mark_line(color=ACCENT, strokeWidth=2.5),
-            points.mark_circle(size=200, opacity=0),
+            points.mark_circle(size=60 if rows else 200, opacity=0),
         ]
-    layers = alt.layer(
-        *(
-            frame.mark_text(color=MUTED, limit=alt.ExprRef("width"), **at).encode(text=f"{name}:N")
-            for name, at in titles.items()
-        ),
-        *marks,
-        layer("ghost").mark_point(color=MUTED, fill=PAPER, size=70, opacity=1),
-        layer("marker").mark_circle(color=ACCENT, stroke=PAPER, size=150, opacity=1),
-    )
-    limits = [
-        alt.VariableParameter(
-            name=name, expr=f"length(data('frame')) ? data('frame')[0].{name} : 0"
-        )
-        for name in ("left", "right", "low", "high")
-    ]
-    params = [*unit_parameters(kind=kind), *limits]
-    return styled(layers.properties(width=WIDTH, height=height, params=params))
+    ghost = layer("ghost").mark_point(color=MUTED, fill=PAPER, size=70, opacity=1)
+    marker = layer("marker").mark_circle(color=ACCENT, stroke=PAPER, size=150, opacity=1)
+    return plot.finish([plot.guide("average"), *marks, ghost, marker], height)
 
 
-def chart(column: Column, grid: Sequence[Any], individual: Floats, output: Output) -> Chart:
+def chart(
+    column: Column, grid: Sequence[Any], individual: Floats, output: Output, centred: bool = False
+) -> Chart:
     """Partial dependence from each row's predictions: ``individual`` is rows by ``grid``."""
-    kept = shown(column, grid)
-    if not kept:
-        raise ValueError(f"The grid for {column.label} has no value to plot. Add one.")
-    levels, rows = column.kind == "level", len(individual)
+    kept, height, notes = narrow(column, grid)
+    rows = len(individual)
     lines = [
         f"How does the prediction change with {column.label}, all else held?",
         f"Bold: the average of {rows:,} rows. Band: the middle 80%. "
         f"Faint: {min(rows, LINES)} of those rows.",
+        *notes,
     ]
-    if levels and len(kept) < len(grid):
-        total = max(len(grid), len(column.counts) + column.has_missing)
-        lines.append(f"The {len(kept)} most frequent of {total:,} levels.")
-    data = datasets(column, [grid[k] for k in kept], individual[:, kept], output)
-    drawing = spec(column.kind, output.kind, 24 * len(kept) + 8 if levels else 280)
+    data = datasets(column, [grid[k] for k in kept], individual[:, kept], output, centred=centred)
+    drawing = spec(column.kind, output.kind, height)
     return attach(drawing, data, f"{output.name} by {column.label}", lines)
+
+
+def narrow(column: Column, grid: Sequence[Any]) -> tuple[list[int], int, list[str]]:
+    """The positions in ``grid`` to draw, the height that they need, and a note of any left out."""
+    kept = shown(column, grid)
+    if not kept:
+        raise ValueError(f"The grid for {column.label} has no value to plot. Add one.")
+    if column.kind != "level":
+        return kept, 280, []
+    total = max(len(grid), len(column.counts) + column.has_missing)
+    note = f"The {len(kept)} most frequent of {total:,} levels."
+    return kept, 24 * len(kept) + 8, [note] * (len(kept) < len(grid))
 
 
 def _limits(first: str, last: str) -> list[dict[str, str]]:
     return [{"expr": first}, {"expr": last}]
-
-
-def _column_axis(kind: str) -> dict[str, Any]:
-    axis = {"title": None, "grid": False, "tickCount": 6, "labelOverlap": True, "labelFlush": True}
-    whole = {"tickMinStep": 1, "labelExpr": "format(datum.value, right < 1e4 ? 'd' : ',d')"}
-    return axis | whole if kind == "integer" else axis

@@ -57,12 +57,20 @@ class PartialDependence(OutputResult):
         index = axes[0] if len(axes) == 1 else pd.MultiIndex.from_product(axes)
         return pd.DataFrame({"average": self.average.flatten()}, index)
 
-    def chart(self) -> Chart:
-        """The average over some rows' own curves; for two columns, a heat map."""
+    def chart(self, *, centred: bool = False) -> Chart:
+        """The average over some rows' own curves; for two columns, a heat map.
+
+        Parameters
+        ----------
+        centred
+            Draw each curve as its change from the first value on the axis. For one column only.
+        """
         if len(self.columns) == 1:
             return charts.pdp.chart(
-                self.columns[0], self.points[0], self.individual, self.explained
+                self.columns[0], self.points[0], self.individual, self.explained, centred
             )
+        if centred:
+            raise ValueError("Only the curves of one column can be centred. Leave out centred.")
         return charts.surface.chart(
             self.columns, self.points, self.average, self.explained, self.positions
         )

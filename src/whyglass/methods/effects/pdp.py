@@ -1,13 +1,13 @@
 """Partial dependence on one column or two."""
 
-from collections.abc import Hashable, Iterable, Mapping, Set
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from math import prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from whyglass.arrays import Ints
+from whyglass.arrays import Floats, Ints
 from whyglass.data.column import GRID_POINTS, Column
 from whyglass.data.sampling import sample_rows
 from whyglass.data.table import Table
@@ -15,6 +15,7 @@ from whyglass.methods.context import Context
 from whyglass.methods.effects.curves import curves
 from whyglass.methods.running import blocks, progress
 from whyglass.results.pdp import PartialDependence
+from whyglass.results.pdp_sets import ClassDependence, ColumnDependences
 
 PAIR_POINTS = 25
 # The most predictions computed at once, and the most that a two-column result keeps.
@@ -59,6 +60,52 @@ def pdp(
         index=context.table.index[rows[kept]],
         positions=rows,
     )
+
+
+def pdp_of_classes(
+    context: Context, column: Any, grid: Any = None, rows: Ints | None = None
+) -> ClassDependence:
+    """What `pdp` averages, for every class or output at once."""
+    j, *others = _positions(context.table, column)
+    if others:
+        raise ValueError(
+            "All classes can be drawn over one column only. For a pair, give a target."
+        )
+    values, rows = _grid(context.column(j), grid, GRID_POINTS), chosen_rows(context, rows)
+    outputs = tuple(context.output(label, "prediction") for label in context.model.outputs)
+    return ClassDependence(
+        column=context.column(j),
+        outputs=outputs,
+        points=tuple(values),
+        average=_average(context, rows, j, values, range(len(outputs))),
+        rows=len(rows),
+    )
+
+
+def pdp_of_columns(
+    context: Context, target: Hashable | None = None, rows: Ints | None = None
+) -> ColumnDependences:
+    """What `pdp` averages, for each column in turn, on a coarser grid."""
+    output, rows = context.output(target, "prediction"), chosen_rows(context, rows)
+    columns = tuple(map(context.column, range(context.table.width)))
+    grids = tuple(tuple(column.grid(PAIR_POINTS)) for column in columns)
+    averages = tuple(
+        _average(context, rows, j, grid, [output.index])[0]
+        for j, grid in progress(enumerate(grids), len(grids), "Columns")
+    )
+    return ColumnDependences(
+        explained=output, columns=columns, points=grids, averages=averages, rows=len(rows)
+    )
+
+
+def _average(
+    context: Context, rows: Ints, j: int, grid: Sequence[Any], outputs: Sequence[int]
+) -> Floats:
+    """Outputs by ``grid``."""
+    total = np.zeros((len(outputs), len(grid)))
+    for part in blocks(len(rows), max(1, BLOCK_CELLS // total.size)):
+        total += curves(context, context.table.take(rows[part]), {j: grid}, list(outputs)).sum(1)
+    return total / len(rows)
 
 
 def chosen_rows(context: Context, rows: Ints | None) -> NDArray[np.intp]:
