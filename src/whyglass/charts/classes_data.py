@@ -8,7 +8,7 @@ import pandas as pd
 
 from whyglass.arrays import Floats, Ints
 from whyglass.charts import pdp_data
-from whyglass.charts.points_data import CLASS_COLOURS
+from whyglass.charts.palette import CLASS_COLOURS
 from whyglass.data.column import Column, value_text
 from whyglass.models.output import Output
 

@@ -27,7 +27,7 @@ def spec(kind: str = "number", height: int = 300, live: bool = False) -> Chart:
     ``label``, ``heading``, ``shift``) and ``titles``. Levels add ``lanes`` (``y``, ``label``).
     Other kinds add ``missing``: points with no place on the axis, and a ``shift`` in pixels.
 
-    A ``live`` chart rings the points in ``chosen``, and has a ``brush`` along the column's axis.
+    A ``live`` chart rings the points in ``chosen``.
     """
     tooltip = points.tooltip("holds", "partner")
     axis = alt.Axis(title=None, tickCount=6, labelOverlap=True)
@@ -58,10 +58,7 @@ def spec(kind: str = "number", height: int = 300, live: bool = False) -> Chart:
     if live:
         ring = alt.Chart(alt.NamedData("chosen")).mark_point(size=110, color=INK, opacity=1)
         across = alt.X("value:Q", axis=axis) if kind == "level" else x
-        brush = alt.selection_interval(
-            "brush", encodings=["y" if kind == "level" else "x"], zoom=False, translate=False
-        )
-        layers.append(ring.encode(across, y).add_params(brush))
+        layers.append(ring.encode(across, y))
     left = alt.value(alt.ExprRef("width + 24 + datum.shift"))
     top = alt.value(alt.ExprRef("24 + 17 * datum.slot"))
     key = alt.Chart(alt.NamedData("key"))

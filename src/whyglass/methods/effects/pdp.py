@@ -69,7 +69,7 @@ def pdp_of_classes(
     j, *others = _positions(context.table, column)
     if others:
         raise ValueError(
-            "All classes can be drawn over one column only. For a pair, give a target."
+            "classes=True takes one column. For a pair, give a target."
         )
     values, rows = _grid(context.column(j), grid, GRID_POINTS), chosen_rows(context, rows)
     outputs = tuple(context.output(label, "prediction") for label in context.model.outputs)
