@@ -15,7 +15,7 @@ interface Effect extends Drawn {
 type Point = { x: number; y: number };
 type Own = { column: number; own: Point[]; marker: Point[] };
 
-const HEIGHT = 190;
+const HEIGHT = 170;
 
 /** Partial dependence with the rows' own curves, and accumulated local effects beside it. */
 export function Curves({ column }: { column: number }) {

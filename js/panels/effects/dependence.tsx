@@ -68,7 +68,7 @@ export function Dependence({ column }: { column: number }) {
             label={`SHAP dependence on ${columns[drawn.column]}`}
             spec={drawn.spec}
             data={data}
-            height={Math.max(150, 15 * drawn.keys.length)}
+            height={Math.max(135, 14 * drawn.keys.length)}
             dimmed={stale}
             onClick={({ row }) => typeof row === "number" && selectRow(row)}
             brush={drawn.levels ? "y" : "x"}

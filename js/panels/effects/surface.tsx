@@ -82,7 +82,7 @@ export function Surface({ pair }: { pair: number[] }) {
                 label={`Partial dependence on ${across} and ${down}`}
                 spec={spec}
                 data={{ ...data, marker: marker.at ?? NONE, ghost: marker.was ?? NONE }}
-                height={data.lanes ? Math.min(380, 70 * data.lanes.length) : 380}
+                height={data.lanes ? Math.min(330, 70 * data.lanes.length) : 350}
                 still={pressed.current}
                 dimmed={stale}
                 onSignal={{ hand: follow }}

@@ -20,7 +20,7 @@ from whyglass.models.output import Output
 
 
 @cache
-def spec(kind: str = "number", height: int = 280) -> Chart:
+def spec(kind: str = "number", height: int = 280, percent: bool = False) -> Chart:
     """Lines for a column of this ``kind``; for levels, a bar in a lane for each.
 
     Data sets: ``effect`` (``x``, ``value``, ``label``, ``reading``), ``pdp`` (``x``, ``value``),
@@ -28,6 +28,8 @@ def spec(kind: str = "number", height: int = 280) -> Chart:
     ``lanes``, and there is no rug.
     """
     axis = alt.Axis(title=None, tickCount=6, labelOverlap=True)
+    if percent:
+        axis["format"] = ".4~p"
     tooltip = [alt.Tooltip("label:N", title="value"), alt.Tooltip("reading:N", title="effect")]
     pdp = alt.Chart(alt.NamedData("pdp"))
     if kind == "level":
@@ -83,4 +85,5 @@ def chart(
     if pdp:
         lines.append(f"{'Diamonds' if lanes else 'Dashed'}: partial dependence, centred likewise.")
     title = f"Accumulated local effect of {column.label} on {output.name}"
-    return attach(spec(column.kind, 24 * lanes or 280), data, title, lines)
+    drawing = spec(column.kind, 24 * lanes or 280, output.kind == "probability")
+    return attach(drawing, data, title, lines)

@@ -26,11 +26,12 @@ def datasets(
     most: int = LEVELS,
 ) -> dict[str, pd.DataFrame]:
     """``places`` are the rows' own values; ``pdp``, a grid and its average, is centred on them."""
+    factor, unit = (100, "%") if output.kind == "probability" else (1, "")
     effect = pd.DataFrame(
         {
             "value": average,
             "label": [value_text(value) for value in grid],
-            "reading": [figure(value, signed=True) for value in average],
+            "reading": [figure(factor * value, signed=True) + unit for value in average],
         }
     )
     measure = f"change in {output.name}"

@@ -24,8 +24,9 @@ def spec(kind: str = "number", height: int = 300, live: bool = False) -> Chart:
 
     Data sets: ``points`` (``row``, a position; ``value``; ``stderr``; ``colour``; ``holds`` and
     ``partner``, cells as text; and ``x``, or for levels ``y``), ``key`` (``slot``, ``colour``,
-    ``label``, ``heading``, ``shift``) and ``titles``. Levels add ``lanes`` (``y``, ``label``).
-    Other kinds add ``missing``: points with no place on the axis, and a ``shift`` in pixels.
+    ``label``, ``heading``, ``shift``) and ``titles``. Levels add ``lanes`` (``y``, ``label``,
+    and an ``example`` row). Other kinds add ``missing``: points with no place on the axis, and a
+    ``shift`` in pixels.
 
     A ``live`` chart rings the points in ``chosen``.
     """

@@ -9,7 +9,7 @@ from whyglass.arrays import Floats, Ints
 from whyglass.charts import points_data
 from whyglass.charts.pdp_data import LEVELS, shown
 from whyglass.charts.wording import titles
-from whyglass.data.column import Column, value_text
+from whyglass.data.column import Column, ColumnKind, value_text
 from whyglass.data.partner import strongest_partner
 from whyglass.data.sampling import sample_rows
 from whyglass.data.table import Table
@@ -27,12 +27,15 @@ def datasets(
     partner: int | None,
     positions: Ints | None = None,
     most: int = LEVELS,
+    kind: ColumnKind | None = None,
 ) -> dict[str, pd.DataFrame]:
     """A sample of the rows, from the most frequent levels if the column has many.
 
     ``positions`` are what the field ``row`` holds; by default the rows are numbered from zero.
+    ``kind`` is that of the whole column, which a few of its rows may not show.
     """
     own = Column(rows.names[column], rows.series(column))
+    own.kind = kind or own.kind
     measure = f"SHAP value: change in {points_data.units(output)}"
     drawn, levels = _sample(own, most)
     other = None
@@ -55,11 +58,13 @@ def datasets(
         slot=range(len(entries)), heading=other.label if other else "", shift=0
     )
     if own.kind == "level":
-        found, lanes = np.unique(points_data.level_places(own, levels, drawn), return_inverse=True)
-        levels = [levels[int(k)] for k in found]
+        places = points_data.level_places(own, levels, drawn)
+        _, first, lanes = np.unique(places, return_index=True, return_inverse=True)
+        examples = marks.iloc[first]
+        named = {"y": range(len(first)), "label": examples["holds"], "example": examples["row"]}
         return {
             "points": marks.assign(y=lanes + points_data.swarm(values[drawn, column], lanes)),
-            "lanes": pd.DataFrame({"y": range(len(levels)), "label": map(value_text, levels)}),
+            "lanes": pd.DataFrame(named),
             "key": key,
             "titles": titles(measure, own.label),
         }

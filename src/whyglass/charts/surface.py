@@ -51,6 +51,9 @@ def spec(
             format=".3~p" if percent else alt.Undefined,
         ),
     )
+    reading = alt.Tooltip("reading:N", title="average")
+    if percent:
+        reading = alt.Tooltip("value:Q", title="average", format=".3~p")
     layers = [
         alt.Chart(alt.NamedData("cells"))
         # The stroke closes the hairlines that antialiasing leaves between cells.
@@ -61,7 +64,7 @@ def spec(
             colour,
             x2="x2",
             y2="y2",
-            tooltip=["at:N", alt.Tooltip("reading:N", title="average")],
+            tooltip=["at:N", reading],
         ),
         alt.Chart(alt.NamedData("rows"))
         .mark_point(size=9, fill="white", stroke="black", strokeWidth=0.4, opacity=0.6, aria=False)

@@ -68,9 +68,7 @@ def pdp_of_classes(
     """What `pdp` averages, for every class or output at once."""
     j, *others = _positions(context.table, column)
     if others:
-        raise ValueError(
-            "classes=True takes one column. For a pair, give a target."
-        )
+        raise ValueError("classes=True takes one column. For a pair, give a target.")
     values, rows = _grid(context.column(j), grid, GRID_POINTS), chosen_rows(context, rows)
     outputs = tuple(context.output(label, "prediction") for label in context.model.outputs)
     return ClassDependence(

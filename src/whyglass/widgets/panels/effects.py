@@ -1,6 +1,6 @@
 """The Effects panel: how the prediction changes with one column, with two, and with each.
 
-A chart's parts come from growing samples, and each says how many ``rows`` of a ``total`` it is from.
+A chart's parts come from growing samples. Each says how many ``rows`` of a ``total`` it has.
 """
 
 from collections.abc import Iterator
@@ -120,7 +120,7 @@ def dependence(view: Explorer, params: Param) -> Parts:
         data = dependence_data.datasets(
             table, values, stderr, output, j, partner, sample.positions, LEVELS, column.kind
         )
-        lanes = data["lanes"].pop("level").tolist() if "lanes" in data else []
+        lanes = column.values.array[data["lanes"]["example"].to_numpy()] if "lanes" in data else []
         yield {
             "rows": len(data["points"]) + len(data.get("missing", [])),
             "total": sample.total,
@@ -272,4 +272,5 @@ def _local_effects(
     data = ale_data.datasets(
         column, found.points, found.average, found.places, output, beside, LEVELS
     )
-    return {"spec": stored_spec("ale", column.kind), "data": data, "rows": len(found.places)}
+    spec = stored_spec("ale", column.kind, 280, output.kind == "probability")
+    return {"spec": spec, "data": data, "rows": len(found.places)}
