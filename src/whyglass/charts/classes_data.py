@@ -38,7 +38,7 @@ def datasets(
         }
     )
     labels = [value_text(value) for value in grid]
-    title = pdp_data.measure(MEASURES[outputs[0].kind], grid[x.argmin()], centred)
+    title = pdp_data.measure(MEASURES[outputs[0].kind], grid[int(x.argmin())], centred)
     curves = pdp_data.line_records(x, drawn).assign(label=labels * len(kept))
     return {
         **pdp_data.surround(column, x, drawn.ravel(), title, positions),

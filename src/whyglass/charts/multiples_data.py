@@ -41,7 +41,7 @@ def datasets(tiles: Sequence[Tile], output: Output, across: int) -> dict[str, pd
         y, x = divmod(slot, across)
         levels, along = column.kind == "level", pdp_data.places(column, grid)
         shares = (along + 0.5) / len(grid) if levels else _shares(along, along.min(), along.max())
-        ends = [short_text(grid[k]) for k in (along.argmin(), along.argmax())]
+        ends = [short_text(grid[int(k)]) for k in (along.argmin(), along.argmax())]
         if levels:
             ends = [portion(len(grid), level_count(column), "levels"), ""]
         frames.append(

@@ -52,7 +52,7 @@ def datasets(
     curves = line_records(x, lines)
     if positions is not None:
         curves["row"] = positions[curves["line"]]
-    title = measure(output.name, grid[x.argmin()], centred)
+    title = measure(output.name, grid[int(x.argmin())], centred)
     return {
         **surround(column, x, drawn, title, positions),
         "average": pd.DataFrame({"x": x, "y": average, "low": low, "high": high, "label": labels}),
