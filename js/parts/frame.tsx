@@ -2,7 +2,7 @@ import "./parts.css";
 import type { ComponentChildren } from "preact";
 import { Button, Notice, Segmented, Select } from "../components/controls";
 import { count, reading } from "../components/format";
-import type { Answer } from "../host/hooks";
+import { type Answer, useLast } from "../host/hooks";
 import { Listing } from "./listing";
 import { type Estimate, type Parts, useInfo } from "./state";
 
@@ -24,6 +24,8 @@ export function Frame({ noun, question, parts, estimate, error, children }: Prop
   const current = estimate.stale || estimate.error ? undefined : estimate.value;
   const weighed = current?.classes.find(({ output }) => output === target);
   const failure = error ?? parts.error ?? estimate.error;
+  // Only a finished estimate is judged, and its caution stays until the next, so nothing jumps.
+  const caution = useLast(estimate.busy ? undefined : weighed?.caution);
   const choice = kind === "value" ? "Output" : "Class";
   return (
     <>
@@ -84,7 +86,7 @@ export function Frame({ noun, question, parts, estimate, error, children }: Prop
         </div>
         {children}
         <Notice error>{failure}</Notice>
-        <Notice>{!failure && !estimate.busy && weighed?.caution}</Notice>
+        <Notice>{!failure && caution}</Notice>
         {inputs > 1 && <Listing noun={noun} parts={parts} />}
       </div>
     </>

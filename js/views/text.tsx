@@ -38,7 +38,9 @@ export default function Text() {
   const estimate = useRequest<Estimate<Words>>("weights", ready ? asked : null);
   const fresh = estimate.stale ? undefined : estimate.value?.classes[0];
   const last = useLast(fresh && pieces && { words: fresh, pieces });
-  const weighed = content.error || parts.error || estimate.error ? undefined : last;
+  const failed = content.error ?? parts.error ?? estimate.error;
+  const weighed = failed ? undefined : last;
+  const settled = Boolean(weighed || failed);
   const text = edit ?? pieces?.join("") ?? "";
 
   return (
@@ -59,6 +61,7 @@ export default function Text() {
             stale={estimate.stale}
             inert={content.stale}
           />
+          <div class="wg-caption">Or edit the text</div>
           <textarea
             aria-label="Text"
             dir="auto"
@@ -86,7 +89,7 @@ export default function Text() {
               }}
             />
           ) : (
-            <div class="wg-skeleton" />
+            <div class="wg-skeleton">{settled && "No words are weighed"}</div>
           )}
         </div>
       </div>

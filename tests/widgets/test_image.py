@@ -82,3 +82,13 @@ def test_a_bad_image_in_a_list_is_reported_when_opened():
     assert [row.get("prediction") for row in rows] == [1 / 8, None]
     with pytest.raises(RuntimeError, match="NaN"):
         visitor.ask("content", position=1)
+
+
+def test_classes_of_one_name_are_kept_apart():
+    def model(batch):
+        return brightness(batch)[:, None] * [1, 2, 3]
+
+    view = wg.explore_image(model, np.eye(8), labels=["crane", "kite", "crane"], fill=0)
+    assert (view.target, view.get_state()["target"], view.prediction) == ("crane (2)", 2, 3 / 8)
+    (sent,) = Visitor(view).ask("weights", position=0, method="shap", outputs=[2])[-1]["classes"]
+    assert sent["weights"].sum() == pytest.approx(3 / 8)

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from whyglass.arrays import Floats
+from whyglass.data.repeats import numbered
 from whyglass.models import huggingface
 from whyglass.models.answers import as_outputs
 from whyglass.models.heads import plain
@@ -67,7 +68,8 @@ class BatchModel:
             self._labels or tuple(getattr(answer, "columns", range(count))),
             self._head.kind,
         )
+        # Outputs are chosen by label, and lists such as ImageNet's repeat some.
         return tuple(
             Output(k, label, output_name(label, kind, len(labels) == 1), kind)
-            for k, label in enumerate(labels)
+            for k, label in enumerate(numbered(labels))
         )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +10,7 @@ import pandas as pd
 
 from whyglass import charts
 from whyglass.arrays import Bools, Ints
+from whyglass.data.repeats import numbered
 from whyglass.results.parts import PartWeights
 
 if TYPE_CHECKING:
@@ -78,14 +78,14 @@ class TextWeights(PartWeights):
         if self.dropped.any():
             lines.append(f"With {charts.wording.counted(self.dropped.sum(), 'tokens')} dropped.")
         return charts.bars.chart(
-            self._numbered_tokens(),
+            numbered(self.tokens),
             self.weights,
             f"{name} = {figure(self.prediction)}",
             [*lines, self.caution] if self.caution else lines,
             spread=self.stderr,
             signed=True,
             most=12,
-            axis=self._axis,
+            axis=f"weight on {name}" + ("" if self.exact else ", ± one standard error"),
             what="tokens",
         )
 
@@ -97,29 +97,16 @@ class TextWeights(PartWeights):
 
     def bar_data(self, most: int) -> dict[str, pd.DataFrame]:
         """The data sets of `chart` for the tokens that were weighed; ``column`` numbers them."""
-        weighed, labels = np.flatnonzero(self.read & ~self.dropped), self._numbered_tokens()
+        weighed, labels = np.flatnonzero(self.read & ~self.dropped), numbered(self.tokens)
         data = charts.bars_data.datasets(
             [labels[k] for k in weighed],
             self.weights[weighed],
             spread=self.stderr[weighed],
             signed=True,
             most=most,
-            axis=self._axis,
+            axis="weight" + ("" if self.exact else " ± one standard error"),
         )
         return data | {"bars": data["bars"].assign(column=weighed[data["bars"]["column"]])}
-
-    @property
-    def _axis(self) -> str:
-        return f"weight on {self.explained.name}" + ("" if self.exact else ", ± one standard error")
-
-    def _numbered_tokens(self) -> list[str]:
-        tokens = self.tokens
-        totals, seen = Counter(tokens), Counter[str]()
-        labels = []
-        for token in tokens:
-            seen[token] += 1
-            labels.append(f"{token} ({seen[token]})" if totals[token] > 1 else token)
-        return labels
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**options)
