@@ -1,6 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { Button, Notice, Search } from "../components/controls";
+import { Notice, Search } from "../components/controls";
 import { count, reading } from "../components/format";
+import { Pager } from "../components/pager";
 import { useRequest } from "../host/hooks";
 import { type Parts, useInfo } from "./state";
 
@@ -56,14 +57,7 @@ export function Listing({ noun, parts }: { noun: "text" | "image"; parts: Parts 
           {total > 0 && `${count(first + 1)}–${count(first + rows.length)} of ${count(total)}`}
           {value && !total && "No text matches"}
         </span>
-        <span class="wg-field">
-          <Button label="Previous page" disabled={page === 0} onClick={() => turn(-1)}>
-            ‹
-          </Button>
-          <Button label="Next page" disabled={first + size >= total} onClick={() => turn(1)}>
-            ›
-          </Button>
-        </span>
+        <Pager page={page} size={size} total={total} turn={turn} />
       </div>
       <Notice error>{error}</Notice>
       <ul data-dimmed={stale}>

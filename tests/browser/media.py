@@ -27,7 +27,7 @@ def messages():
         "please help with my {} and {} today".format(*rng.choice(TOPICS[topic], 2, replace=False))
         for topic in topics
     ]
-    model = make_pipeline(TfidfVectorizer(), LogisticRegression(C=10)).fit(texts, topics)
+    model = make_pipeline(TfidfVectorizer(), LogisticRegression()).fit(texts, topics)
     return model, pd.Series([*texts, AWKWARD], index=[f"m{k}" for k in range(61)])
 
 

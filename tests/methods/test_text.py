@@ -147,3 +147,16 @@ def test_empty_text_and_one_token(method, text, weights):
 def test_bad_input_is_refused(model, options, error, message):
     with pytest.raises(error, match=message):
         wg.explain_text(model, **{"text": LONG, **options})
+
+
+def test_dropping_a_word_brings_another_within_what_the_model_reads():
+    class Short(BatchModel):
+        def window(self, text):
+            return 0, 8
+
+    model = Short(lambda texts: [text[:8].count("top") for text in texts])
+    before = TextGame(model, "the top top top").explain("shap")
+    after = TextGame(model, "the top top top", dropped=[0]).explain("shap")
+    assert before.read.tolist() == [True, True, False, False]
+    assert after.read.tolist() == [True, True, True, False]
+    np.testing.assert_allclose(after.weights, [0, 1, 1, 0])

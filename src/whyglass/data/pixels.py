@@ -16,7 +16,7 @@ def is_stack(images: Any) -> bool:
     """Whether this is several images along a first axis, and not one."""
     if isinstance(images, list | tuple):
         return len(images) > 0 and np.ndim(images[0]) >= 2
-    shape = getattr(images, "shape", ())
+    shape: tuple[int, ...] = getattr(images, "shape", ())
     return (len(shape) == 4 or (len(shape) == 3 and not _has_channels(shape))) and shape[0] > 0
 
 

@@ -256,7 +256,7 @@ class PartsView(View, Generic[R]):
             if not (is_integer(value) and -count <= value < count):
                 raise ValueError(f"{name} takes a position from 0 to {count - 1}, not {value!r}.")
             return int(value) % count
-        numbers = list(value) if isinstance(value, Iterable) else [None]
+        numbers: list[Any] = list(value) if isinstance(value, Iterable) else [None]
         if not all(map(is_integer, numbers)):
             raise ValueError(f"{name} takes a list of the parts' numbers, not {value!r}.")
         if numbers:
