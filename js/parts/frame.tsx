@@ -30,7 +30,7 @@ export function Frame({ noun, question, parts, estimate, error, children }: Prop
   return (
     <>
       <div class="wg-bar">
-        <span class="wg-question">{question}</span>
+        <span class="wg-parts-title">{question}</span>
         <Segmented
           label="Method"
           value={method}

@@ -133,7 +133,7 @@ function Highlights({ parts, pieces, weighed, stale, inert }: HighlightsProps) {
   return (
     // biome-ignore lint/a11y/useSemanticElements: running text, not a form
     <div
-      class="wg-words tex2jax_ignore mathjax_ignore"
+      class="wg-tokens tex2jax_ignore mathjax_ignore"
       role="group"
       aria-label="Words"
       dir="auto"
