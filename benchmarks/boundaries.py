@@ -21,7 +21,7 @@ from whyglass.results.boundaries import Boundaries
 
 def redrawn(result: Boundaries) -> object:
     """What a live view is sent."""
-    return records(charts.boundaries.datasets(result.plane())["regions"])
+    return records(charts.boundaries_data.datasets(result.plane())["regions"])
 
 
 def mlxtend(model: Any, X: Any, y: Any) -> None:

@@ -43,7 +43,7 @@ def test_only_rankings_of_the_same_columns_go_side_by_side(explainer):
 def test_a_dissenting_ranking_is_marked_and_its_favourite_shown():
     usual = np.arange(500.0)[::-1]
     odd = np.where(np.arange(500) == 400, 1000, usual)
-    cells = charts.rankings.datasets(range(500), {"a": usual, "b": usual, "c": odd})["cells"]
+    cells = charts.rankings_data.datasets(range(500), {"a": usual, "b": usual, "c": odd})["cells"]
     assert cells["column"].nunique() == 20
     marked = cells.loc[cells["disputed"], ["column", "measure", "rank"]]
     assert marked.to_numpy().tolist() == [[400, "c", "1"]]

@@ -17,7 +17,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 import whyglass as wg
-from whyglass.charts import boundaries as drawing
+from whyglass.charts import boundaries_data as drawing
 from whyglass.charts.display import picture
 from whyglass.methods.boundaries import COARSE, boundaries
 from whyglass.methods.context import Context

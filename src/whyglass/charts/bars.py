@@ -7,7 +7,7 @@ import altair as alt
 
 from whyglass.arrays import Floats
 from whyglass.charts.bars_data import MOST_BARS, datasets
-from whyglass.charts.captions import row_labels, x_title, zero_rule
+from whyglass.charts.captions import choosable, row_labels, x_title, zero_rule
 from whyglass.charts.display import Chart, attach
 from whyglass.charts.style import ACCENT, INK, LOWERS, RAISES, WIDTH, styled
 from whyglass.charts.wording import portion
@@ -22,7 +22,9 @@ def spec(signed: bool = False) -> Chart:
     Data sets: ``bars`` (``column``, the position among the labels; ``rank``; ``label``; ``value``;
     ``low`` and ``high``, the whisker or null; ``end``, where ``text`` starts) and ``titles``.
     """
-    marks = alt.layer(*layers(signed), row_labels("bars", y=RANK), x_title())
+    marks = alt.layer(
+        choosable("bars", y=RANK), *layers(signed), row_labels("bars", y=RANK), x_title()
+    )
     return styled(marks.properties(width=WIDTH - 140, height=alt.Step(22)))
 
 

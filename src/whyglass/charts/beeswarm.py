@@ -2,35 +2,34 @@
 
 from collections.abc import Hashable, Sequence
 from functools import cache
+from typing import Any
 
 import altair as alt
 import numpy as np
-import pandas as pd
 
-from whyglass.arrays import Floats, Ints
+from whyglass.arrays import Floats
 from whyglass.charts import bars, bars_data, points, points_data
-from whyglass.charts.captions import row_labels, x_title, zero_rule
-from whyglass.charts.display import Chart, Datasets, attach
-from whyglass.charts.style import GRID, MUTED, styled
-from whyglass.charts.wording import counted, portion, titles
-from whyglass.data.column import Column, value_text
-from whyglass.data.sampling import sample_rows
+from whyglass.charts.beeswarm_data import MOST_COLUMNS, MOST_ROWS, datasets
+from whyglass.charts.captions import choosable, row_labels, x_title, zero_rule
+from whyglass.charts.display import Chart, attach
+from whyglass.charts.style import ACCENT, GRID, INK, MUTED, styled
+from whyglass.charts.wording import counted, portion
 from whyglass.data.table import Table
 from whyglass.models.output import Output
 
-MOST_COLUMNS = 15
-MOST_ROWS = 500
 LANE_HEIGHT = 34
-KEY_WIDTH = 112
+KEY_WIDTH = 104
+GAUGE_WIDTH = 110
 
 
 @cache
-def spec(lanes: int = MOST_COLUMNS) -> Chart:
-    """A lane of points for each column, with the key to its colours on the right.
+def spec(lanes: int = MOST_COLUMNS, live: bool = False) -> Chart:
+    """A lane of points for each column, between its mean size and the key to its colours.
 
     Data sets: ``points`` (``row`` and ``column``, positions; ``value``; ``stderr``; ``y``;
-    ``colour``; ``holds``, the cell as text), ``lanes`` (``column``, ``y``, ``label``), ``key``
-    (``y``, ``slot``, ``colour``, ``label``) and ``titles``.
+    ``colour``; ``holds``, the cell as text), ``lanes`` (``column``; ``y``; ``label``; the mean as
+    ``size``, text, and ``share``, of the largest), ``key`` (``y``, ``slot``, ``colour``,
+    ``label``), ``titles`` and, in a live view, ``own``: the selected row's points.
     """
     y = points.lane()
     x = alt.X("value:Q", axis=alt.Axis(title=None, tickCount=5, labelOverlap=True))
@@ -38,63 +37,35 @@ def spec(lanes: int = MOST_COLUMNS) -> Chart:
     names = alt.Chart(alt.NamedData("key")).mark_text(
         align="left", dx=7, color=MUTED, fontSize=10, limit=KEY_WIDTH - 18
     )
+    lines = alt.Chart(alt.NamedData("lanes"))
+    tip = alt.ExprRef(f"{-GAUGE_WIDTH} + 48 * datum.share")
+    heads = alt.Chart(alt.sequence(0, 1))
+    head: dict[str, Any] = {"y": -9, "align": "left", "color": MUTED, "aria": False}
     layers = [
-        alt.Chart(alt.NamedData("lanes"))
-        .mark_rule(x=0, x2=alt.ExprRef(f"width + {2 * KEY_WIDTH}"), color=GRID, strokeWidth=0.6)
+        choosable("lanes", GAUGE_WIDTH + 4, y=y, y2="y2:Q").transform_calculate(
+            y2="datum.y + 0.5", y="datum.y - 0.5"
+        ),
+        lines.mark_rule(x=-GAUGE_WIDTH, x2=tip, color=ACCENT, strokeWidth=12).encode(y=y),
+        lines.mark_text(x=tip, dx=4, align="left").encode(y=y, text="size:N"),
+        heads.mark_text(x=-GAUGE_WIDTH, text="mean |SHAP|", **head),
+        heads.mark_text(x=alt.ExprRef("width + 14"), text="the column's value", **head),
+        lines.mark_rule(
+            x=-GAUGE_WIDTH, x2=alt.ExprRef(f"width + {2 * KEY_WIDTH}"), color=GRID, strokeWidth=0.6
+        )
         .transform_calculate(y="datum.y - 0.5")
         .encode(y=y),
         zero_rule("x"),
         points.whiskers("points", "x", y=y),
         points.dots("points", 14, x=x, y=y, tooltip=points.tooltip("holds")),
-        row_labels("lanes", y=y),
+        row_labels("lanes", y=y).encode(x=alt.value(-GAUGE_WIDTH)),
         points.dots("key", 44, x=alt.value(alt.ExprRef(slot)), y=y),
         names.encode(x=alt.value(alt.ExprRef(slot)), y=y, text="label:N", tooltip="label:N"),
         x_title(),
     ]
+    if live:
+        own = alt.Chart(alt.NamedData("own"))
+        layers.append(own.mark_point(size=60, stroke=INK, strokeWidth=1.5, opacity=1).encode(x, y))
     return styled(alt.layer(*layers).properties(width=440, height=LANE_HEIGHT * lanes))
-
-
-def datasets(
-    rows: Table,
-    values: Floats,
-    stderr: Floats,
-    output: Output,
-    most: int = MOST_COLUMNS,
-    positions: Ints | None = None,
-) -> Datasets:
-    """The ``most`` columns of largest mean size over all rows, drawn for a sample of the rows.
-
-    ``positions`` are what the field ``row`` holds; by default the rows are numbered from zero.
-    """
-    order = np.argsort(-np.abs(values).mean(axis=0), kind="stable")[: bars_data.at_least_one(most)]
-    drawn = sample_rows(len(rows), MOST_ROWS, 0)
-    sample = rows.take(drawn)
-    colours, key = [], []
-    holds: list[str] = []
-    for lane, j in enumerate(order.tolist()):
-        column = Column(j, sample.series(j))
-        found = points_data.colouring(column, 3 if column.kind == "level" else 2)
-        colours += found.colours
-        holds += map(value_text, column.values.array)
-        key += _key(lane, found.key)
-    lanes = np.repeat(np.arange(len(order)), len(drawn))
-    cells = (np.tile(drawn, len(order)), order[lanes])
-    marks = {
-        "row": cells[0] if positions is None else positions[cells[0]],
-        "column": cells[1],
-        "value": values[cells],
-        "stderr": stderr[cells],
-        "y": lanes + points_data.swarm(values[cells], lanes),
-        "colour": colours,
-        "holds": holds,
-    }
-    labels = [str(rows.names[j]) for j in order]
-    return {
-        "points": pd.DataFrame(marks),
-        "lanes": pd.DataFrame({"column": order, "y": range(len(order)), "label": labels}),
-        "key": pd.DataFrame(key, columns=["y", "slot", "colour", "label"]),
-        "titles": titles(f"SHAP value: change in {points_data.units(output)}"),
-    }
 
 
 def chart(
@@ -133,11 +104,3 @@ def bar(
         most=most,
         axis=f"mean |SHAP value|: change in {points_data.units(output)}",
     )
-
-
-def _key(lane: int, entries: list[tuple[str | None, str]]) -> list[tuple[object, ...]]:
-    """Two entries to a line. Where that leaves no room, grey speaks for itself."""
-    if len(entries) > 4:
-        entries = [entry for entry in entries if entry[0] != points_data.OTHER]
-    shift = 0.17 * (len(entries) > 2)
-    return [(lane + shift * (k // 2 * 2 - 1), k % 2, *entry) for k, entry in enumerate(entries)]

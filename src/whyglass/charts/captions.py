@@ -4,7 +4,7 @@ from typing import Any
 
 import altair as alt
 
-from whyglass.charts.style import INK, MUTED
+from whyglass.charts.style import ACCENT, INK, MUTED
 
 LABEL_WIDTH = 220
 
@@ -15,6 +15,20 @@ def row_labels(data: str, **channels: Any) -> alt.Chart:
         alt.Chart(alt.NamedData(data))
         .mark_text(align="right", dx=-8, color=INK, fontSize=12, limit=LABEL_WIDTH)
         .encode(x=alt.value(0), text="label:N", tooltip="label:N", **channels)
+    )
+
+
+def choosable(data: str, inset: int = 0, **channels: Any) -> alt.Chart:
+    """A band to click behind each line, tinted where ``column`` is the signal ``chosen``.
+
+    ``channels`` give its ``y``, and it starts ``inset`` to the left of the plot.
+    """
+    tint = alt.ExprRef("datum.column === chosen ? 0.14 : 0")
+    return (
+        alt.Chart(alt.NamedData(data))
+        .mark_rect(color=ACCENT, fillOpacity=tint, cornerRadius=4, x=-inset, aria=False)
+        .encode(x2=alt.value("width"), **channels)
+        .add_params(alt.param(name="chosen", value=-1))
     )
 
 

@@ -4,16 +4,13 @@ from collections.abc import Sequence
 from functools import cache
 
 import altair as alt
-import numpy as np
-import pandas as pd
 
 from whyglass.arrays import Bools, Floats, Ints
-from whyglass.charts.captions import row_labels, y_title
-from whyglass.charts.display import Chart, Datasets, attach
+from whyglass.charts.captions import choosable, row_labels, y_title
+from whyglass.charts.display import Chart, attach
+from whyglass.charts.elimination_data import MOST_ROWS, datasets
 from whyglass.charts.style import ACCENT, INK, PAPER, WIDTH, styled
-from whyglass.charts.wording import figure, portion, titles
-
-MOST_ROWS = 20
+from whyglass.charts.wording import portion
 
 
 @cache
@@ -22,7 +19,7 @@ def spec() -> Chart:
 
     Data sets: ``scores`` (``count``, ``mean``, ``low``, ``high``, ``text``), ``marker`` (the one
     record of ``scores`` that is chosen), ``stays`` (``column``, the position among the labels;
-    ``row``; ``label``; ``count`` and ``last``, the ends of its bar; ``kept``) and ``titles``.
+    ``row``; ``label``; ``count`` and ``last``, the ends of its bar) and ``titles``.
     """
     scale = alt.Scale(zero=False, nice=False, padding=10)
     axis = alt.Axis(title="number of columns", grid=False, tickMinStep=1, tickCount=8, format="d")
@@ -43,11 +40,13 @@ def spec() -> Chart:
         y_title(),
     ).properties(width=WIDTH - 100, height=200)
     row = alt.Y("row:O", axis=None)
+    kept = "datum.count <= extent(pluck(data('marker'), 'count'))[1]"
     stays = alt.layer(
+        choosable("stays", y=row),
         alt.Chart(alt.NamedData("stays"))
         .mark_rule(
-            stroke=alt.ExprRef(f"datum.kept ? '{ACCENT}' : muted"),
-            strokeOpacity=alt.ExprRef("datum.kept ? 1 : 0.35"),
+            stroke=alt.ExprRef(f"{kept} ? '{ACCENT}' : muted"),
+            strokeOpacity=alt.ExprRef(f"{kept} ? 1 : 0.35"),
             strokeWidth=8,
             strokeCap="round",
         )
@@ -59,34 +58,6 @@ def spec() -> Chart:
     ).properties(width=WIDTH - 100, height=alt.Step(18))
     both = alt.vconcat(curve, stays, spacing=8).resolve_scale(x="shared")
     return styled(both)
-
-
-def datasets(
-    labels: Sequence[object], counts: Ints, scores: Floats, support: Bools, count: int, axis: str
-) -> Datasets:
-    """``scores`` is counts by folds, ``support`` counts by columns, and ``count`` is marked."""
-    mean, spread = scores.mean(axis=1), scores.std(axis=1)
-    text = [f"{figure(a)} ± {figure(b)}" for a, b in zip(mean, spread, strict=True)]
-    curve = pd.DataFrame(
-        {"count": counts, "mean": mean, "low": mean - spread, "high": mean + spread, "text": text}
-    )
-    since = counts[support.argmax(axis=0)]
-    taken = np.flatnonzero(support.any(axis=0))
-    order = taken[np.argsort(since[taken], kind="stable")][:MOST_ROWS]
-    stays = {
-        "column": order,
-        "row": np.arange(len(order)),
-        "label": [str(labels[j]) for j in order],
-        "count": since[order],
-        "last": counts[-1],
-        "kept": since[order] <= count,
-    }
-    return {
-        "scores": curve,
-        "marker": curve[counts == count],
-        "stays": pd.DataFrame(stays),
-        "titles": titles(y=axis),
-    }
 
 
 def chart(

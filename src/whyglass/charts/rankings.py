@@ -4,20 +4,16 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 import altair as alt
-import numpy as np
-import pandas as pd
 
 from whyglass.arrays import Floats
-from whyglass.charts.captions import row_labels
-from whyglass.charts.display import Chart, Datasets, attach
+from whyglass.charts.captions import choosable, row_labels
+from whyglass.charts.display import Chart, attach
+from whyglass.charts.rankings_data import MOST_ROWS, datasets
 from whyglass.charts.style import ACCENT, CLASS_COLOURS, GRID, INK, MUTED, styled
-from whyglass.charts.wording import figure, portion
+from whyglass.charts.wording import portion
 
-MOST_ROWS = 20
 CELL_WIDTH = 136
 DISPUTED = CLASS_COLOURS[1]
-# Shares of a cell's width: the rank, then the bar, then room for the value.
-_RANK, _BAR_START, _BAR = 0.19, 0.24, 0.32
 
 
 @cache
@@ -39,6 +35,7 @@ def spec(count: int) -> Chart:
     )
     heads = alt.Chart(alt.NamedData("heads")).encode(x=x("at"))
     layers = [
+        choosable("rows", y=y),
         heads.mark_rule(color=GRID),
         cells.transform_filter("datum.disputed")
         .mark_rect(color=DISPUTED, opacity=0.35, cornerRadius=4, width=24, xOffset=-9)
@@ -56,47 +53,6 @@ def spec(count: int) -> Chart:
         row_labels("rows", y=y),
     ]
     return styled(alt.layer(*layers).properties(width=CELL_WIDTH * count, height=alt.Step(22)))
-
-
-def datasets(
-    labels: Sequence[object], rankings: Mapping[str, Floats], most: int = MOST_ROWS
-) -> Datasets:
-    """The ``most`` columns that some ranking puts highest, in the first one's order.
-
-    A cell is disputed if its rank is far from the middle one: by three places, and by half.
-    NaN stands for a value that is still to come.
-    """
-    values = pd.DataFrame(dict(rankings), dtype=np.float64)
-    ranks = values.rank(ascending=False, method="min")
-    # Columns that tie, as all unused ones do, share the places that they span.
-    last = values.rank(ascending=False, method="max")
-    places = (ranks + last) / 2
-    middle = places.median(axis=1)
-    kept = np.lexsort([middle, places.min(axis=1)])[:most]
-    kept = kept[np.lexsort([middle.iloc[kept], places.iloc[kept, 0]])]
-    rows = pd.DataFrame(
-        {"column": kept, "row": np.arange(len(kept)), "label": [str(labels[j]) for j in kept]}
-    )
-    parts = []
-    for k, measure in enumerate(rankings):
-        own, rank, usual = (a.to_numpy()[kept] for a in (values[measure], ranks[measure], middle))
-        nearest = np.clip(usual, rank, last[measure].to_numpy()[kept])
-        low, high = np.nanmin([*own, 0]), np.nanmax([*own, 0])
-        zero, tip = (k + _BAR_START + _BAR * (v - low) / (high - low or 1) for v in (0, own))
-        parts.append(
-            rows.assign(
-                measure=measure,
-                rank=["" if np.isnan(place) else f"{place:.0f}" for place in rank],
-                text=[figure(value) for value in own],
-                disputed=np.abs(nearest - usual) >= np.maximum(3, np.minimum(nearest, usual) / 2),
-                at=k + _RANK,
-                zero=zero,
-                tip=tip,
-                end=np.fmax(tip, zero),
-            )
-        )
-    heads = pd.DataFrame({"measure": list(rankings), "at": range(len(rankings))})
-    return {"cells": pd.concat(parts), "rows": rows, "heads": heads}
 
 
 def chart(

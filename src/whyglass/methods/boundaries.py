@@ -1,6 +1,6 @@
 """Classifiers' regions over two columns, with the other columns held."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -14,6 +14,7 @@ from whyglass.data.names import listing
 from whyglass.data.sampling import sample_rows
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
+from whyglass.methods.recent import digest, recent
 from whyglass.methods.running import blocks
 from whyglass.models.members import Ballots, ballots, members, picks_classes, voting_weights
 from whyglass.models.model import Model
@@ -23,6 +24,7 @@ from whyglass.results.boundaries import Boundaries, Points
 COARSE = 48
 FINE = 160
 MOST_POINTS = 500
+PROBED_ROWS = 2000
 
 
 def boundaries(
@@ -37,13 +39,24 @@ def boundaries(
 
     A caller that draws often passes ``models`` through `prepare` once.
     """
-    across, up = _positions(context.table, columns)
+    *_, result = boundary_steps(context, columns, held, models, target, cells)
+    assert result is not None
+    return result
+
+
+def boundary_steps(
+    context: Context,
+    columns: Sequence[Hashable],
+    held: Table | None,
+    models: Mapping[str, Any] | None,
+    target: Hashable | None = None,
+    cells: int = FINE,
+    step: int = FINE**2,
+) -> Iterator[Boundaries | None]:
+    """None between each ``step`` cells and the next, and then the result of `boundaries`."""
+    across, up = positions(context.table, columns)
     model = context.model
-    if not context.cached("picks classes", partial(picks_classes, model, context.table)):
-        raise ValueError(
-            "Decision boundaries need a classifier, and this model predicts numbers. "
-            "pdp((a, b)) shows its prediction over two columns."
-        )
+    require_classifier(context)
     output = context.output(target, "prediction")
     others = prepare(context, models or {})
     title = next((name for name, other in others.items() if other is model), None)
@@ -54,8 +67,11 @@ def boundaries(
     own = [None if held is None else plain(row.series(j)[0]) for j in (across, up)]
     x, y = cut(context.column(across), cells, own[0]), cut(context.column(up), cells, own[1])
     weights = voting_weights(model)
-    parts, answers = [], []
-    for block in blocks(len(y.values), max(1, row.batch_size // len(x.values))):
+    parts: list[Ints] = []
+    answers = []
+    for block in blocks(len(y.values), max(1, min(step, row.batch_size) // len(x.values))):
+        if parts:
+            yield None
         grid = row.vary({up: y.values[block], across: x.values})
         inside = [ballots(model, grid)] if members(model) else []
         # A vote is counted from the answers in hand, to spare calling each member again.
@@ -64,22 +80,50 @@ def boundaries(
         parts.append(np.vstack([whole, *(answer.picks for answer in inside), *beside]))
         answers += inside
 
-    return Boundaries(
+    yield Boundaries(
         explained=output,
         names=(title or _name(model), *members(model), *others),
         classes=classes,
         x=x,
         y=y,
         regions=np.hstack(parts).reshape(-1, len(y.values), len(x.values)),
-        points=context.cached(
-            ("boundary points", across, up, classes, _levels(x), _levels(y)),
-            partial(_points, context, x, y, classes),
-        ),
+        points=points(context, x, y, classes),
         held=row,
         typical=held is None,
         weights=weights,
         ballots=None if weights is None else _joined(answers),
     )
+
+
+def require_classifier(context: Context) -> None:
+    """Refuse a model that picks no class."""
+    if not context.cached("picks classes", partial(picks_classes, context.model, context.table)):
+        raise ValueError(
+            "Decision boundaries need a classifier, and this model predicts numbers. "
+            "pdp((a, b)) shows its prediction over two columns."
+        )
+
+
+def telling_columns(context: Context) -> list[int]:
+    """The columns in order of how good a picture they promise: strong, and with many values."""
+
+    def rank() -> list[int]:
+        table, width = context.table, context.table.width
+        count = int(np.clip(PROBED_ROWS // width, 8, 128))
+        rows = table.take(sample_rows(len(table), count, context.seed))
+        own = np.arange(len(rows))[:, None]
+        other = np.random.default_rng(context.seed).permutation(own)
+        before, moves = context.model.predict(rows), []
+        for block in blocks(width, max(1, table.batch_size // len(rows))):
+            swapped = np.arange(width)[block, None, None] == np.arange(width)
+            after = context.model.predict(
+                rows.mix(np.where(swapped, other, own).reshape(-1, width))
+            )
+            moves.append(np.abs(after.reshape(-1, *before.shape) - before).mean(axis=(1, 2)))
+        variety = [len(np.unique(codes)) for codes in rows.codes().T]
+        return np.argsort(-np.concatenate(moves) * np.log1p(variety), kind="stable").tolist()
+
+    return context.cached("telling columns", rank)
 
 
 def prepare(context: Context, models: Mapping[str, Any]) -> dict[str, Model]:
@@ -119,7 +163,8 @@ def _typical(column: Column) -> int:
     return int(np.argpartition(column.numbers, middle)[middle])
 
 
-def _positions(table: Table, columns: Sequence[Hashable]) -> tuple[int, int]:
+def positions(table: Table, columns: Sequence[Hashable]) -> tuple[int, int]:
+    """Where the columns across and up are."""
     if isinstance(columns, str) or not hasattr(columns, "__len__") or len(columns) != 2:
         raise ValueError(f"Boundaries are drawn over a pair (a, b) of columns, not {columns!r}.")
     across, up = map(table.position, columns)
@@ -147,9 +192,23 @@ def _levels(axis: Axis) -> tuple[Any, ...]:
     return axis.values if axis.column.kind == "level" else ()
 
 
-def _points(context: Context, x: Axis, y: Axis, classes: tuple[Hashable, ...]) -> Points:
+def points(
+    context: Context, x: Axis, y: Axis, classes: tuple[Hashable, ...], among: Ints | None = None
+) -> Points:
+    """A sample of the rows of X, or of those ``among`` a cohort, that have a place on both axes."""
+    key = (x.column.name, y.column.name, classes, _levels(x), _levels(y), digest(among))
+    slot = recent(context, "boundary points", key)
+    if not slot:
+        slot["points"] = _points(context, x, y, classes, among)
+    return slot["points"]
+
+
+def _points(
+    context: Context, x: Axis, y: Axis, classes: tuple[Hashable, ...], among: Ints | None
+) -> Points:
     across, up = x.places(x.column.values), y.places(y.column.values)
-    drawable = np.flatnonzero(~np.isnan(across) & ~np.isnan(up))
+    among = np.arange(len(across)) if among is None else among
+    drawable = among[~np.isnan(across[among]) & ~np.isnan(up[among])]
     rows = drawable[sample_rows(len(drawable), MOST_POINTS, context.seed)]
     position = {label: k for k, label in enumerate(classes)}
     truth = context.y
@@ -160,4 +219,4 @@ def _points(context: Context, x: Axis, y: Axis, classes: tuple[Hashable, ...]) -
             context.model.classify(context.table.take(rows)) if len(rows) else rows,
             False,
         )
-    return Points(rows, across[rows], up[rows], labels, true, len(context.table))
+    return Points(rows, across[rows], up[rows], labels, true, len(among))

@@ -107,8 +107,8 @@ class Boundaries(OutputResult):
             self.plane(), held if self.held.width > 2 else None, self.points.true, self.points.total
         )
 
-    def plane(self) -> charts.boundaries.Plane:
-        """The regions and points as `charts.boundaries.datasets` takes them."""
+    def plane(self) -> charts.boundaries_data.Plane:
+        """The regions and points as `charts.boundaries_data.datasets` takes them."""
         titles = list(self.names)
         if self.weights is not None and len(set(self.weights)) > 1:
             for k, weight in enumerate(self.weights, 1):
@@ -117,12 +117,13 @@ class Boundaries(OutputResult):
             axis.places(self.held.series(self.held.names.index(axis.column.name)))[0]
             for axis in (self.x, self.y)
         )
-        return charts.boundaries.Plane(
+        return charts.boundaries_data.Plane(
             titles=titles,
             classes=[str(label) for label in self.classes],
             x=self.x,
             y=self.y,
             regions=self.regions,
+            edges=(self.x.edges, self.y.edges),
             rows=self.points.rows,
             places=(self.points.x, self.points.y),
             row_classes=self.points.classes,

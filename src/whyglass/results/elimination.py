@@ -58,6 +58,12 @@ class Elimination(Result):
         """The columns that stay at the best number."""
         return self.kept(self.best)
 
+    @property
+    def rule(self) -> str:
+        """How the columns were chosen, as a sentence."""
+        how = "held at one value" if self.held_constant else "dropped"
+        return f"The weakest by {_RANKINGS.get(self.ranked_by, self.ranked_by)} is {how} first."
+
     def kept(self, count: int) -> list[Hashable]:
         """The columns that stay when there are this many, in the order of ``X``."""
         counts = self.counts.tolist()
@@ -77,7 +83,6 @@ class Elimination(Result):
     def chart(self, count: int | None = None) -> Chart:
         """The score against the number of columns, marked at ``count`` or at the best number."""
         count = self.best if count is None else len(self.kept(count))
-        how = "held at one value" if self.held_constant else "dropped"
         return charts.elimination.chart(
             self.names,
             self.counts,
@@ -85,5 +90,5 @@ class Elimination(Result):
             self.support,
             count,
             score_text(self.scoring, self.subject),
-            f"The weakest by {_RANKINGS.get(self.ranked_by, self.ranked_by)} is {how} first.",
+            self.rule,
         )

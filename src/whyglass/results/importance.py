@@ -30,7 +30,8 @@ def score_text(scoring: str, subject: str | None) -> str:
     return text if subject is None else f"{text} for {subject}"
 
 
-def _shap_note(values: ShapValues) -> str:
+def shap_note(values: ShapValues) -> str:
+    """What a ranking by mean absolute SHAP value is of."""
     scale = "" if values.scale == "prediction" else f" on the {values.scale} scale"
     note = f"SHAP: of {values.explained.name}{scale}, on {len(values.rows):,} rows"
     if values.exact:
@@ -56,11 +57,11 @@ class Importance(Result):
                 )
             if isinstance(result, ShapValues):
                 names, own = result.rows.names, {"mean |SHAP|": np.abs(result.values).mean(axis=0)}
-                notes.append(_shap_note(result))
+                notes.append(shap_note(result))
             else:
                 names, own = result.names, result.rankings()
             if isinstance(result, PermutationImportance):
-                notes.append(f"Permutation: the {result.axis}, on {result.n_rows:,} rows.")
+                notes.append(result.note)
             if names != self.names:
                 raise ValueError("Rankings go side by side only if they are of the same columns.")
             for title, values in own.items():
@@ -111,6 +112,17 @@ class PermutationImportance(Importance):
         score = score_text(self.scoring.removeprefix("neg_"), self.subject)
         return f"{'rise' if self.scoring.startswith('neg_') else 'drop'} in {score}"
 
+    @property
+    def note(self) -> str:
+        """What this ranking is of, for where it stands beside others."""
+        return f"Permutation: the {self.axis}, on {self.n_rows:,} rows."
+
+    @property
+    def axis_title(self) -> str:
+        """``axis``, with the score or loss that it starts from."""
+        start = -self.baseline if self.scoring.startswith("neg_") else self.baseline
+        return f"{self.axis}, from {charts.wording.figure(start)}"
+
     def rankings(self) -> dict[str, Floats]:
         return {"permutation": self.mean}
 
@@ -122,8 +134,6 @@ class PermutationImportance(Importance):
     def chart(self) -> Chart:
         """Bars of the mean, with whiskers of one standard deviation."""
         what = "group" if self.grouped else "column"
-        figure, portion = charts.wording.figure, charts.wording.portion
-        start = -self.baseline if self.scoring.startswith("neg_") else self.baseline
         repeats = self.drops.shape[1]
         return charts.bars.chart(
             self.names,
@@ -131,11 +141,11 @@ class PermutationImportance(Importance):
             "Permutation importance",
             [
                 f"How much worse does the model score when a {what} is shuffled?",
-                f"Mean ± standard deviation of {portion(repeats, repeats, 'shuffles')} of "
+                f"Mean ± standard deviation of {charts.wording.counted(repeats, 'shuffles')} of "
                 f"{self.n_rows:,} rows.",
             ],
             spread=self.std,
-            axis=f"{self.axis}, from {figure(start)}",
+            axis=self.axis_title,
             what=f"{what}s",
         )
 

@@ -1,7 +1,7 @@
 """Recursive elimination of the user's columns, with cross-validation."""
 
 from collections import deque
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
 import numpy as np
@@ -48,11 +48,13 @@ def elimination_steps(
     step: int = 1,
     target: Hashable | None = None,
     rows: Ints | None = None,
+    stopped: Callable[[], bool] = lambda: False,
 ) -> Iterator[Elimination]:
     """`eliminate_features` after each number of columns, from all of them down to one.
 
     Each fold drops columns by its own training rows, so that no score has seen its test rows. One
-    more elimination, on all rows, says which columns stay.
+    more elimination, on all rows, says which columns stay. It ends before the next fit once
+    ``stopped`` is true.
     """
     model = context.model
     counts = _counts(len(model.columns), step)
@@ -91,6 +93,8 @@ def elimination_steps(
     for at in reversed(range(len(counts))):
         support[at, np.array(model.columns)[kept[-1]]] = True
         for fold, (train, test) in enumerate(folds):
+            if stopped():
+                return
             fitted = refitter.fit(kept[fold], train)
             held_out = refitter.rows(kept[fold], test).native
             found[at, fold] = scores.of_model(fitted, held_out, y[test])
@@ -106,7 +110,7 @@ def elimination_steps(
             ranked_by=ranked_by,
             held_constant=refitter.holds,
         )
-        if at:
+        if at and not stopped():
             fitted = refitter.fit(kept[-1], everything)
             kept[-1] = strongest(fitted, kept[-1], everything, counts[at - 1])
 
