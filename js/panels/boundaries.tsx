@@ -102,7 +102,7 @@ function Planes({ spec, order, voters, colours }: About) {
           ))}
         </div>
         <div class="wg-plane-side">
-          <ul class="wg-classes" aria-label="Classes">
+          <ul class="wg-plane-key" aria-label="Classes">
             {picture?.data.key.map((entry) => {
               const k = entry.class as number;
               return (
@@ -140,8 +140,8 @@ function Planes({ spec, order, voters, colours }: About) {
  * would ever finish; so while `moving`, the newest waits for the one before it.
  */
 function usePicture(wanted: object, moving: boolean) {
-  const flight = useRef<{ params: object; moving: boolean; progress: Progress }>();
-  const picture = useRef<Picture>();
+  const flight = useRef<{ params: object; moving: boolean; progress: Progress }>(null);
+  const picture = useRef<Picture>(undefined);
   const last = flight.current;
   const params = moving && last?.moving && last.progress.busy ? last.params : wanted;
   const progress = useStream<Picture>("boundaries.draw", params, (part) => {

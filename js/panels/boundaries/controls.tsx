@@ -18,7 +18,6 @@ export interface Drag {
 }
 
 const LINES = 8;
-const WEIGHT_STOPS = 50;
 
 interface HeldProps {
   columns: number[];
@@ -87,8 +86,9 @@ interface WeightsProps {
 export function Weights({ voters, weights, onChange }: WeightsProps) {
   const fitted = voters.map(({ weight }) => weight);
   const now = weights ?? fitted;
-  const step = 10 ** Math.ceil(Math.log10((2 * Math.max(...fitted)) / WEIGHT_STOPS));
-  const steps = Array.from({ length: WEIGHT_STOPS + 1 }, (_, k) => k * step);
+  const largest = Math.max(...fitted);
+  const step = 10 ** (Math.floor(Math.log10(largest)) - 1);
+  const steps = Array.from({ length: Math.round((4 * largest) / step) + 1 }, (_, k) => k * step);
   const stops = numberStops(steps.map((weight) => Number(weight.toPrecision(6))));
   return (
     <div>

@@ -21,7 +21,7 @@ interface Ranked extends Drawn {
   notice?: string;
 }
 
-const LANE_HEIGHT = 32;
+const LANE_HEIGHT = 29;
 
 /** What makes a chart's lines select their column, and mark the selected one. */
 export function useChoosing() {
@@ -63,7 +63,7 @@ export function Swarm({ params }: { params: object }) {
   const { selectRow, setCohort } = useActions();
   const { signals, onClick } = useChoosing();
   const lanes = value?.data?.lanes;
-  const rings = useMemo(() => {
+  const marked = useMemo(() => {
     const values = own.error ? undefined : own.value;
     if (!lanes || !values) return [];
     return lanes.map(({ column, y }) => ({ y, value: values[column as number] }));
@@ -83,7 +83,7 @@ export function Swarm({ params }: { params: object }) {
         <Chart
           label="Beeswarm of SHAP values"
           spec={value.spec}
-          data={{ ...value.data, own: rings }}
+          data={{ ...value.data, own: marked }}
           signals={signals}
           height={
             Math.min(64, (LANE_HEIGHT * 14) / value.data.lanes.length) * value.data.lanes.length
@@ -98,7 +98,7 @@ export function Swarm({ params }: { params: object }) {
       <Footer
         {...value}
         stale={stale}
-        hint="Rings are the selected row. Click a point to select its row; drag across some for a cohort."
+        hint="Upright lines are the selected row. Click a point to select its row; drag across some for a cohort."
       />
     </>
   );

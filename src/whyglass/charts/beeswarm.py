@@ -64,7 +64,11 @@ def spec(lanes: int = MOST_COLUMNS, live: bool = False) -> Chart:
     ]
     if live:
         own = alt.Chart(alt.NamedData("own"))
-        layers.append(own.mark_point(size=60, stroke=INK, strokeWidth=1.5, opacity=1).encode(x, y))
+        layers.append(
+            own.mark_tick(orient="vertical", size=22, thickness=2, color=INK, opacity=1).encode(
+                x, y
+            )
+        )
     return styled(alt.layer(*layers).properties(width=440, height=LANE_HEIGHT * lanes))
 
 

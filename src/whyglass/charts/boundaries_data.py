@@ -76,6 +76,8 @@ def notes(plane: Plane, true: bool, total: int) -> list[str]:
         + " The ring is the held row."
         * (plane.marker is not None)
     ]
+    if not np.ptp(plane.regions[0]):
+        lines.append(f"With the others held here, these two cannot sway {plane.titles[0]}.")
     for axis in (plane.x, plane.y):
         levels = len(axis.column.counts) if axis.column.kind == "level" else 0
         drawn = sum(value is not None for value in axis.values)

@@ -48,7 +48,9 @@ def plot(width: int, height: int, panel: int | None = None, labelled: bool = Tru
         .mark_rect(fill=by_class()["fill"], opacity=0.26, aria=False)
         .encode(x=x, x2="x2:Q", y=y, y2="y2:Q"),
         dots.encode(x=x, y=y, tooltip=["row:Q", alt.Tooltip("label:N", title="class")]),
-        data("marker").mark_point(size=150, stroke=INK, strokeWidth=2, opacity=1).encode(x=x, y=y),
+        data("marker")
+        .mark_point(size=150, fill=None, stroke=INK, strokeWidth=2, opacity=1)
+        .encode(x=x, y=y),
         own("panels")
         .mark_text(x=0, y=-26, align="left", fontSize=12, fontWeight="bold", limit=limit)
         .encode(text="title:N"),

@@ -27,7 +27,7 @@ class BoundaryExplorer(Explorer):
             raise ValueError("Boundaries are drawn over two columns, and X has only one.")
         self.models = prepare(context, models)
         self.opening = () if columns is None else positions(context.table, columns)
-        across = {"feature": context.table.names[j] for j in self.opening[:1]}
+        across = {"feature": context.table.names[self.opening[0]]} if self.opening else {}
         super().__init__(context, **{"tab": "boundaries", **across, **traits})
         self._info = {**self._info, "classifier": True}
 

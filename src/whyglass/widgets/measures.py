@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from whyglass.arrays import Ints
 from whyglass.methods.context import Context
@@ -31,11 +32,20 @@ REFITTED_ROWS = 10_000
 MOST_COUNTS = 30
 
 
+def labelled(context: Context, rows: Ints | None) -> Ints:
+    """The rows of X, or of a cohort, that have a true value, in the order that samples take."""
+    y, order = context.require_y("A score"), shuffled(context, rows)
+    known = context.cached("labelled", lambda: pd.notna(y).reshape(len(y), -1).all(axis=1))
+    if not known[order].any():
+        raise ValueError("None of these rows has a true value, so there is nothing to score.")
+    return order[known[order]]
+
+
 def scorers(context: Context) -> list[str]:
     """The usual scores that this model allows, the default first. Without y there are none."""
     if context.y is None:
         return []
-    default = Scoring(context, None, None, "Scoring", np.arange(0))
+    default = Scoring(context, None, None, "Scoring", labelled(context, None)[:1])
     classes, methods = default.task.classes, default.task.methods
     if default.name == "r2":
         return ["r2", "neg_mean_absolute_error", "neg_root_mean_squared_error"]
@@ -77,7 +87,7 @@ def shuffling(
 def _passes(
     context: Context, scoring: str, output: Output, rows: Ints | None
 ) -> Iterator[Shuffled]:
-    order = shuffled(context, rows)
+    order = labelled(context, rows)
 
     def steps(count: int) -> Iterator[PermutationImportance]:
         return permutation_steps(context, scoring, target=output.label, rows=np.sort(order[:count]))
@@ -107,9 +117,10 @@ class Refitting:
     """
 
     def __init__(self, view: "Explorer", scoring: str, output: Output, rows: Ints | None) -> None:
-        context, order = view.context, shuffled(view.context, rows)
+        context, order = view.context, labelled(view.context, rows)
         self.settings = scoring, output.index, digest(rows)
-        self.rows, self.total = np.sort(order[:REFITTED_ROWS]), len(order)
+        self.rows = np.sort(order[:REFITTED_ROWS])
+        self.total = len(context.table if rows is None else rows)
         self.result: Elimination | None = None
         self.error: str | None = None
         self.stopping = False

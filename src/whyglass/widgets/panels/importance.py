@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from whyglass.arrays import Floats, Ints
+from whyglass.arrays import Floats
 from whyglass.charts import bars_data, beeswarm_data, elimination_data, rankings_data
 from whyglass.charts.points_data import ESTIMATED
 from whyglass.charts.wording import counted, portion
@@ -165,7 +165,6 @@ def elimination(view: Explorer, params: Param) -> Part:
     if run and order == "stop":
         run.stopping = True
     if order == "start" and not (run and run.thread.is_alive()):
-        _require_rows(rows)
         run = slot["run"] = measures.Refitting(view, scoring, output, rows)
     if run is None:
         return {"running": False}
@@ -204,11 +203,6 @@ class _Pace:
         if due:
             self._next = time.monotonic() + PAUSE_SECONDS
         return due
-
-
-def _require_rows(rows: Ints | None) -> None:
-    if rows is not None and not len(rows):
-        raise ValueError(EMPTY["notice"])
 
 
 def _scorers(view: Explorer) -> list[str]:
