@@ -91,6 +91,9 @@ function RowView() {
   // Where they are few, all are fetched, so that another row's strongest are already at hand.
   const controls = useControls(columns.length <= MANY_LINES && explained ? order : wanted);
   const sweeps = useSweeps(answers, swept, wanted, columns.length, settled ? stop(aim) : undefined);
+  // For a saved scenario the page also holds the curves, which are sweeps without SHAP values.
+  const curve = offline && feature !== null && committed.edits.length ? feature : undefined;
+  useSweeps(answers, committed, curve === undefined ? [] : [curve], 1, stop(curve));
   const crossed = useCrossed(
     answers,
     committed,

@@ -145,7 +145,7 @@ export function Effect(props: Props) {
           <p class="wg-legend">
             <span data-key="own">this row</span>
             <span data-key="average">average of {count(drawing.plot.rows)}, middle 80%</span>
-            <span data-key="lines">{drawing.plot.lines} of them</span>
+            {drawing.plot.lines > 0 && <span data-key="lines">{drawing.plot.lines} of them</span>}
             {cohort && <span>These stand for all rows, not the cohort.</span>}
             {held && other && crossing !== undefined && (
               <span data-key="held">{`average at ${columns[crossing]} = ${other.text}`}</span>

@@ -66,6 +66,7 @@ def spec(scale: str = "prediction", kind: str = "value", framed: bool = False) -
         text=alt.ExprRef(f"{named} && {measured} ? datum.amount : ''"),
     )
     whiskers = alt.Chart().mark_rule(y=_BOTTOM + 2, color=INK, strokeWidth=1.5)
+    # With a key, a live view moves the marks that it has, rather than making them all anew.
     pushes = alt.layer(
         bars.encode(x="outer:Q", x2="inner:Q", tooltip=shared.TOOLTIP),
         arrows.encode(x="outer:Q"),
@@ -74,8 +75,8 @@ def spec(scale: str = "prediction", kind: str = "value", framed: bool = False) -
         whiskers.transform_filter("datum.stderr > 0").encode(x="low:Q", x2="high:Q"),
         data=parts.data,
         transform=parts.transform,
-    )
-    summary = alt.Chart(alt.NamedData("summary"))
+    ).encode(key="rank:O")
+    summary = alt.Chart(alt.NamedData("summary")).encode(key="base:Q")
     was = "scale('x', datum.was)"
     layers = alt.layer(
         shared.extent(output_axis("x", grid=False), padding=8, only=framed),
@@ -108,7 +109,10 @@ def spec(scale: str = "prediction", kind: str = "value", framed: bool = False) -
             text=alt.ExprRef(shared.OUTPUT_TEXT),
         ).encode(x="output:Q"),
     )
-    return styled(layers.properties(width=720, height=76, params=unit_parameters(scale, kind)))
+    whole = styled(layers.properties(width=720, height=76, params=unit_parameters(scale, kind)))
+    if framed:  # A view reads out its own controls, and not each mark.
+        whole["config"] = {**whole["config"], "aria": False}
+    return whole
 
 
 def chart(row: shared.Contributions) -> Chart:
