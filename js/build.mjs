@@ -33,7 +33,7 @@ function notices(inputs) {
 }
 
 const { metafile, outputFiles } = await build({
-  entryPoints: { views: "js/main.tsx", loader: "js/loader.ts" },
+  entryPoints: { views: "js/main.tsx", loader: "js/loader.ts", saved: "js/saved/main.tsx" },
   outdir: OUT,
   bundle: true,
   minify: true,

@@ -23,10 +23,16 @@ export default {
     page.whyglassBundles.set(reference, loading);
     const views = await loading;
     const owner = model.get("_owner") ? await host.getModel(model.get("_owner")) : model;
-    return views.mount(el, views.kernelHost(owner), {
+    const kernel = views.kernelHost(owner);
+    const unmount = views.mount(el, kernel, {
       view: model.get("_view"),
       style: bundle.get("style"),
       alone: model.get("_info").alone,
     });
+    const restore = views.replacePicture(el, kernel, model.get("_mark"));
+    return () => {
+      restore();
+      unmount();
+    };
   },
 };

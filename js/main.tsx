@@ -5,6 +5,7 @@ import { Root } from "./host/root";
 import type { Host } from "./host/types";
 
 export { kernelHost } from "./host/kernel";
+export { replacePicture } from "./host/picture";
 
 interface Options {
   view: string;

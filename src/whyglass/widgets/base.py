@@ -1,15 +1,18 @@
 """What every whyglass widget has: the shared bundle, checked traits, and requests."""
 
+import uuid
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar
 
 import anywidget
 import traitlets
+from IPython.display import display
 
 from whyglass.data.names import unknown
 from whyglass.widgets.params import Param
-from whyglass.widgets.requests import Requests
+from whyglass.widgets.picture import Picture
+from whyglass.widgets.requests import Requests, interactive
 
 STATIC = Path(__file__).parents[1] / "static"
 
@@ -31,7 +34,8 @@ def shared(
     return trait.tag(sync=True, shared=True, from_json=lambda json, view: read(view, Param(json)))
 
 
-def _static(name: str) -> str:
+def static_text(name: str) -> str:
+    """A file that ``js/build.mjs`` wrote."""
     try:
         return (STATIC / name).read_text(encoding="utf-8")
     except FileNotFoundError:
@@ -64,14 +68,15 @@ class Bundle(_Guarded):
     @classmethod
     def current(cls) -> "Bundle":
         if Bundle._current is None or Bundle._current.comm is None:
-            Bundle._current = cls(code=_static("views.js"), style=_static("views.css"))
+            Bundle._current = cls(code=static_text("views.js"), style=static_text("views.css"))
         return Bundle._current
 
 
 class View(_Guarded):
     """A widget that ``js/views/<view>.tsx`` draws.
 
-    Its methods marked `interactive` or `background` answer the browser's requests.
+    Its methods marked `interactive` or `background` answer the browser's requests. If it has an
+    ``explanation`` with a ``chart()``, or a ``chart()`` itself, a saved notebook shows that.
 
     Parameters
     ----------
@@ -87,24 +92,47 @@ class View(_Guarded):
     _bundle = anywidget.WidgetTrait().tag(sync=True)
     _view = traitlets.Unicode().tag(sync=True)
     _info = traitlets.Dict().tag(sync=True)
+    _mark = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, view: str, info: dict[str, Any], **traits: Any) -> None:
-        self._requests = Requests(self, self._handler, self.send)
+        mark = f"whyglass-{uuid.uuid4().hex[:12]}"
+        self._picture = Picture(mark, self._pictured)
+        self._requests = Requests(self, self._handler, self._reply)
         known = [n for n in self.trait_names() if n[0] != "_" and n not in ("comm", "keys", "log")]
         for name, value in traits.items():
             if name not in known:
                 raise TypeError(unknown("option", name, known))
             setattr(self, name, value)
-        self._view, self._info = view, info
-        self._esm, self._bundle = _static("loader.js"), Bundle.current()
+        self._view, self._info, self._mark = view, info, mark
+        self._esm, self._bundle = static_text("loader.js"), Bundle.current()
         super().__init__()
         self.on_msg(lambda _, content, buffers: self._requests.receive(content))
+        self.observe(lambda _: self._picture.outdate())
 
     def close(self) -> None:
         """Remove the widget's views and stop its work."""
         if hasattr(self, "_requests"):
             self._requests.close()
+            self._picture.close()
         super().close()
+
+    @interactive
+    def _alive(self, params: Param) -> None:
+        """Any reply tells the view that it has a kernel."""
+
+    def _ipython_display_(self) -> None:
+        data, metadata = self._repr_mimebundle_() or ({}, {})
+        display(data, metadata=metadata, raw=True)
+        if {"explanation", "chart"} & {*dir(self)}:
+            self._picture.show()
+
+    def _pictured(self) -> Any:
+        """What has a ``chart()`` of the screen, or None while nothing has."""
+        return self.explanation if "explanation" in dir(self) else self
+
+    def _reply(self, content: Any, buffers: list[bytes]) -> None:
+        self._picture.postpone()
+        self.send(content, buffers)
 
     def _handler(self, name: str) -> Any:
         """The function that a request's name stands for, if any."""

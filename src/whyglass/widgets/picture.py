@@ -1,0 +1,114 @@
+"""A picture beside a widget, for those who open the notebook without its kernel.
+
+A notebook keeps a widget's id but not its looks, and JupyterLab ignores a widget's other formats.
+So the picture is an output of its own, which the live view hides (``js/host/picture.ts``).
+"""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable, Mapping
+from html import escape
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+from IPython.display import display, update_display
+
+from whyglass.results.base import Result
+
+# Drawing imports Altair and holds up other work, so it waits for a pause this long.
+QUIET_SECONDS = 2.0
+# A browser that has said nothing yet may still be loading, or may not have scrolled to the view.
+UNSEEN_SECONDS = 8.0
+_PNG = "image/png"
+_ALT = "A picture of a whyglass view. Run the notebook to use it."
+_log = logging.getLogger(__name__)
+
+
+class Picture:
+    """The outputs that stand in for one widget. ``mark`` is their HTML class and display id.
+
+    ``subject`` gives what is on screen, as something with a ``chart()`` or several of those by
+    name, or None while it is not known.
+    """
+
+    def __init__(self, mark: str, subject: Callable[[], Any]) -> None:
+        self._mark, self._subject = mark, subject
+        self._lock = threading.Lock()
+        self._shown = self._stale = self._waiting = False
+        self._due = 0.0
+        self._drawn: Any = None
+
+    def show(self) -> None:
+        """Add the output to the running cell."""
+        shell = get_ipython()
+        # Voila's pages are never saved.
+        if not hasattr(shell, "kernel") or "VOILA_KERNEL_ID" in os.environ:
+            return
+        self._drawn = None
+        # A runner such as nbconvert takes no input, and hears nothing once the cell has ended.
+        if not shell.get_parent().get("content", {}).get("allow_stdin"):
+            if output := self._output():
+                display(output[0], metadata=output[1], raw=True)
+            return
+        empty = {"text/html": f'<span class="{self._mark}"></span>', "text/plain": ""}
+        display(empty, raw=True, display_id=self._mark)
+        self._shown = self._stale = True
+        self.postpone(UNSEEN_SECONDS)
+
+    def outdate(self) -> None:
+        """Say that what is on screen may have changed."""
+        self._stale = True
+        self.postpone()
+
+    def postpone(self, seconds: float | None = None) -> None:
+        """Say that the view is at work."""
+        with self._lock:
+            self._due = time.monotonic() + (QUIET_SECONDS if seconds is None else seconds)
+            if self._shown and self._stale and not self._waiting:
+                self._waiting = True
+                threading.Thread(target=self._keep_up, name="whyglass-picture", daemon=True).start()
+
+    def close(self) -> None:
+        """Stop drawing. The last picture stays."""
+        self._shown = False
+
+    def _keep_up(self) -> None:
+        while True:
+            with self._lock:
+                wait = self._due - time.monotonic()
+                if not (self._shown and self._stale):
+                    self._waiting = False
+                    return
+                self._stale = wait > 0
+            if wait > 0:
+                time.sleep(min(wait, QUIET_SECONDS))
+            elif output := self._output():
+                update_display(output[0], metadata=output[1], raw=True, display_id=self._mark)
+
+    def _output(self) -> tuple[dict[str, Any], dict[str, Any]] | None:
+        """A new picture and its metadata, unless there is nothing new to draw."""
+        try:
+            subject = self._subject()
+            if subject is None or subject is self._drawn:
+                return None
+            named = subject.items() if isinstance(subject, Mapping) else [("", subject)]
+            drawn = [(name, *one.chart()._repr_mimebundle_()) for name, one in named]
+        except Exception:  # The live view says what is wrong.
+            _log.debug("A view's picture could not be drawn", exc_info=True)
+            return None
+        # Only a result never changes.
+        self._drawn = subject if isinstance(subject, Result) else None
+        html = "".join(
+            f'<div class="{self._mark}"><b>{escape(str(name))}</b></div>'
+            f'<img class="{self._mark}" alt="{_ALT}" width="{metadata[_PNG]["width"]}" '
+            f'src="data:{_PNG};base64,{data[_PNG]}">'
+            for name, data, metadata in drawn
+        )
+        output = {"text/html": html, "text/plain": _ALT}
+        if len(drawn) != 1:
+            return output, {}
+        # The HTML carries the mark; the plain image is for viewers and exports without HTML.
+        _, data, metadata = drawn[0]
+        return output | {_PNG: data[_PNG]}, {_PNG: metadata[_PNG]}
