@@ -86,14 +86,14 @@ export function Chart(props: Props) {
       </div>
       {box && <div class="wg-brush" style={box} />}
       {tip && !box && (
-        <dl class="wg-tip" style={tip.style}>
+        <div class="wg-tip" style={tip.style}>
           {tip.lines.map(([name, value]) => (
             <div key={name}>
-              <dt>{name}</dt>
-              <dd>{String(value)}</dd>
+              <span>{name}</span>
+              <span>{String(value)}</span>
             </div>
           ))}
-        </dl>
+        </div>
       )}
     </div>
   );

@@ -91,11 +91,21 @@ export class LiveView {
       while (this.wanted) {
         const drawing = this.wanted;
         this.wanted = undefined;
-        if (this.apply(drawing)) await this.view.runAsync();
+        if (!this.apply(drawing)) continue;
+        await this.view.runAsync();
+        // A label that follows its mark has moved with the fit, and may stick out again.
+        for (let tries = 0; tries < 3 && !drawing.still && this.overflows(); tries++) {
+          await this.view.resize().runAsync();
+        }
       }
     } finally {
       this.running = undefined;
     }
+  }
+
+  private overflows(): boolean {
+    const { root } = this.view.scenegraph() as unknown as { root: { bounds: { x2: number } } };
+    return this.fitted && this.view.origin()[0] + root.bounds.x2 > this.drawn.width - 8;
   }
 
   private apply(next: Drawing): boolean {

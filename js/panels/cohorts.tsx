@@ -41,7 +41,7 @@ function Cohorts() {
 
   return (
     <>
-      <Histograms />
+      <Histograms predicted={Boolean(value ?? error)} />
       <div class="wg-comparison">
         <div>
           {value && !error && <Summary {...value} whole={!cohort} dimmed={stale} />}
@@ -98,7 +98,7 @@ function Summary({
   ];
   if (metric) lines.push([metric, "score", kind === "value" ? number : percent]);
   return (
-    <table class="wg-summary" aria-label="The cohort and the rest" data-dimmed={dimmed}>
+    <table class="wg-sides" aria-label="The cohort and the rest" data-dimmed={dimmed}>
       <thead>
         <tr>
           <td />

@@ -16,7 +16,7 @@ interface Ranking {
   data: Record<string, Datum[]>;
   question: string;
   notes: string[];
-  measured?: number;
+  measured: number;
 }
 
 const COLUMN_MEASURES = [
@@ -40,7 +40,7 @@ function Data() {
   const [most, setMost] = useKept("data.most", FEW);
   const [pair, setPair] = useKept<Columns | undefined>("data.pair", undefined);
   const pairs = useRequest<Ranking>("data.pairs", { measure: together, most, target, cohort });
-  const bars = useRequest<Ranking>("data.columns", { measure: alone, target, cohort });
+  const bars = useRequest<Ranking>("data.columns", { measure: alone, most, target, cohort });
 
   const cells = pairs.value?.data.cells ?? [];
   useLayoutEffect(() => {
@@ -56,7 +56,7 @@ function Data() {
   }
 
   return (
-    <div class="wg-data">
+    <div class="wg-data" data-more={most > FEW}>
       <Measured label="Score of each column" answer={bars} onClick={open}>
         <Select
           label="Rank1D measure"
@@ -66,7 +66,7 @@ function Data() {
         />
       </Measured>
       <Measured label="Score of each pair" answer={pairs} onClick={open}>
-        {(pairs.value?.measured ?? 0) > FEW && (
+        {[pairs, bars].some(({ value }) => value && value.measured > FEW) && (
           <Button onClick={() => setMost(most > FEW ? FEW : MANY)}>
             {most > FEW ? "Fewer" : "More"}
           </Button>

@@ -47,28 +47,30 @@ export default function Explorer() {
             </button>
           ))}
         </div>
-        {info.linked && (
-          <Segmented<typeof scale>
-            label="Scale"
-            value={scale}
-            options={[
-              ["auto", SCALE_NAMES[info.scales.auto]],
-              ["prediction", info.kind === "probability" ? "probability" : "prediction"],
-            ]}
-            onChange={(scale) => set({ scale })}
-          />
-        )}
-        {info.outputs.length > 1 && (
-          <span class="wg-field">
-            {noun}
-            <Select
-              label={noun}
-              value={target}
-              options={info.outputs.map(({ label }, k) => [k, label] as const)}
-              onChange={(target) => set({ target })}
+        <div class="wg-settings">
+          {info.linked && (
+            <Segmented<typeof scale>
+              label="Scale"
+              value={scale}
+              options={[
+                ["auto", SCALE_NAMES[info.scales.auto]],
+                ["prediction", info.kind === "probability" ? "probability" : "prediction"],
+              ]}
+              onChange={(scale) => set({ scale })}
             />
-          </span>
-        )}
+          )}
+          {info.outputs.length > 1 && (
+            <span class="wg-field">
+              {noun}
+              <Select
+                label={noun}
+                value={target}
+                options={info.outputs.map(({ label }, k) => [k, label] as const)}
+                onChange={(target) => set({ target })}
+              />
+            </span>
+          )}
+        </div>
       </div>
       {(shown !== "row" || cohort) && (
         <div class="wg-chips">

@@ -22,7 +22,9 @@ export function Filters() {
   const cohort = useCohort() ?? [];
   const [draft, setDraft] = useState<Subject>();
   const check = useCall("describe_cohort");
-  const lines = draft ? [...cohort, draft] : cohort;
+  // While the kernel checks one change, the next builds on it.
+  const [asked, setAsked] = useState<Filter[]>([]);
+  const lines = check.busy ? asked : draft ? [...cohort, draft] : cohort;
   const offered = useMemo(() => {
     const subjects = [...ofModel(info, target), ...info.columns.map((_, k) => ofColumn(k))];
     const options = subjects.map((subject) => [subject, nameOf(subject, info)] as const);
@@ -36,6 +38,7 @@ export function Filters() {
       setDraft(next.find((line) => !hasTest(line)));
       setCohort(tests);
     };
+    setAsked(next);
     // The kernel is asked first, since it can say why it refuses a filter.
     if (filter && hasTest(filter)) return check.call({ cohort: tests }, apply);
     check.reset();

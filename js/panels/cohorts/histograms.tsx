@@ -21,7 +21,7 @@ interface Histogram {
 const CARDS = 8;
 
 /** The model's own histograms, then those of one page of the columns. */
-export function Histograms() {
+export function Histograms({ predicted }: { predicted: boolean }) {
   const [info, cohort, target, feature] = [
     useInfo(),
     useCohort(),
@@ -43,6 +43,7 @@ export function Histograms() {
   const { value, stale, error } = useRequest<(Histogram | null)[]>("cohorts.histograms", {
     subjects,
     cohort,
+    predicted,
   });
   // By subject, so that an earlier answer is never drawn under another's name.
   const known = useMemo(() => new Map<string, Histogram | null>(), []);

@@ -35,7 +35,7 @@ export function Pair({ columns, onChange }: { columns: Columns; onChange: (to: C
   const levels = value?.axes.y.keys.length ?? 0;
 
   return (
-    <section>
+    <section class="wg-pair">
       <div class="wg-caption">
         <span class="wg-field">
           How do
@@ -62,7 +62,7 @@ export function Pair({ columns, onChange }: { columns: Columns; onChange: (to: C
             label={`${names[value.axes.y.column]} against ${names[value.axes.x.column]}`}
             spec={value.spec}
             data={{ ...value.data, chosen }}
-            height={Math.max(150, 14 * levels)}
+            height={Math.max(170, 14 * levels)}
             dimmed={stale}
             onClick={(point) => typeof point.row === "number" && selectRow(point.row)}
             onBrush={({ x, y }) => setCohort([within(value.axes.x, x), within(value.axes.y, y)])}

@@ -33,7 +33,7 @@ def spec(part: str = "both") -> Chart:
             x="rest:Q", tooltip=tooltip
         ),
         lines.mark_circle(color=ACCENT, size=70, opacity=1).encode(
-            x=alt.X("cohort:Q", axis=axis), tooltip=tooltip
+            x=alt.X("cohort:Q", axis=axis, scale=alt.Scale(padding=8, nice=False)), tooltip=tooltip
         ),
         row_labels("bars", y=bars.RANK),
     )

@@ -51,7 +51,7 @@ class Cohorts:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._held: dict[str, Ints] = {}
+        self._held: dict[str, bytes] = {}
         self._found = lru_cache(maxsize=8)(self._find)
 
     def check(self, value: Any, target: Any) -> Filters | None:
@@ -74,7 +74,8 @@ class Cohorts:
         filters = json.loads(text)
         for given in filters:
             if "held" in given:
-                given["rows"] = self._held[given.pop("held")]
+                flags = np.frombuffer(self._held[given.pop("held")], np.uint8)
+                given["rows"] = np.flatnonzero(np.unpackbits(flags))
         return find_cohort(self._context, filters)
 
     def _read(self, item: Param) -> Filter:
@@ -121,10 +122,12 @@ class Cohorts:
         return sent
 
     def _hold(self, rows: Any) -> Filter:
-        positions = np.asarray(rows, np.int64)
-        name = hashlib.sha256(positions.tobytes()).hexdigest()[:16]
+        mask = np.zeros(len(self._context.table), bool)
+        mask[rows] = True
+        flags = np.packbits(mask).tobytes()
+        name = hashlib.sha256(flags).hexdigest()[:16]
         self._held.pop(name, None)
-        self._held[name] = positions
+        self._held[name] = flags
         if len(self._held) > MOST_FILTERS:
             del self._held[next(iter(self._held))]
         return {"on": "rows", "held": name}

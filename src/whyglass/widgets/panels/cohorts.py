@@ -1,13 +1,14 @@
 """The Cohorts panel: choosing some rows, and how they differ from the rest."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from whyglass.arrays import Ints
 from whyglass.charts import cohorts_data, histogram_data
 from whyglass.data.column import MOST_STOPS, Column
-from whyglass.data.filters import Filter
+from whyglass.data.filters import SUBJECTS, Filter
 from whyglass.methods import subjects
 from whyglass.methods.cohorts import Explained, compare_explained, find_cohort
 from whyglass.methods.context import Context
@@ -30,16 +31,18 @@ Part = dict[str, Any]
 
 
 @interactive
-def histograms(view: Explorer, params: Param) -> Iterator[list[Part | None] | None]:
-    """A histogram of each of the ``subjects``. Those that wait for the model are None at first."""
+def histograms(view: Explorer, params: Param) -> list[Part | None]:
+    """A histogram of each of the ``subjects``.
+
+    Predicting every row is `compare`'s work, in the other lane. Until the browser has heard that
+    they are ``predicted``, the histograms that need it are None.
+    """
     context, rows = view.context, cohort_rows(view, params)
-    wanted = _subjects(context, params)
-    found = [
-        _histogram(context, s, rows) if s["on"] in ("column", "truth") else None for s in wanted
+    ready = SUBJECTS if params["predicted"].flag() else ("column", "truth")
+    return [
+        _histogram(context, given, rows) if given["on"] in ready else None
+        for given in _subjects(context, params)
     ]
-    for step, _ in enumerate(_predict(context)):
-        yield None if step else found
-    yield [part or _histogram(context, s, rows) for part, s in zip(found, wanted, strict=True)]
 
 
 @interactive
@@ -55,7 +58,10 @@ def compare(view: Explorer, params: Param) -> Iterator[Part | None]:
     cohort = read_cohort(view, params)
     if cohort is None:
         cohort = find_cohort(context, [])
-    yield from _predict(context)
+    predictions = yield from listing.all_predictions(context)
+    context.cached("predictions", lambda: predictions)
+    if context.model.is_classifier:
+        subjects.predicted_class(context)
     sides: list[Explained | None] = [None, None]
     if not 0 < len(cohort) < len(context.table):
         yield _comparison(compare_explained(context, cohort, output, sides))
@@ -74,24 +80,15 @@ def compare(view: Explorer, params: Param) -> Iterator[Part | None]:
         yield _comparison(compare_explained(context, cohort, output, sides))
 
 
-def _predict(context: Context) -> Generator[None, None, None]:
-    """Predict every row in short steps, sharing the work with the table. Once done, it has none."""
-    done = context.cached("all rows predicted", set)
-    if not done:
-        found = yield from listing.all_predictions(context)
-        context.cached("predictions", lambda: found)
-        done.add(True)
-
-
 def _subjects(context: Context, params: Param) -> list[Filter]:
     return [read_subject(context, item) for item in params["subjects"].items(MOST_FILTERS + 1)]
 
 
-def _histogram(context: Context, given: Filter, rows: Any) -> Part:
+def _histogram(context: Context, given: Filter, rows: Ints | None) -> Part:
     try:
         column = subjects.subject(context, given)
         bins = context.cached(("bins", *given.values()), lambda: histogram_data.binned(column))
-    except (ValueError, TypeError) as error:
+    except Exception as error:
         return {"error": error_text(error)}
     data = histogram_data.datasets(column, bins, rows)
     chance = given["on"] == "prediction" and context.model.kind == "probability"

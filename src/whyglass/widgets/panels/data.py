@@ -22,7 +22,7 @@ from whyglass.widgets.requests import background, interactive
 from whyglass.widgets.scenario import read_column, read_output
 from whyglass.widgets.specs import stored_spec
 
-BARS = 20
+MOST_SHOWN = 50
 FIRST_ROWS = 300
 # These take long enough for a first look, from few rows, to be worth its cost.
 SLOW_MEASURES = ("mutual_information", "kendall")
@@ -34,7 +34,7 @@ Part = dict[str, Any]
 
 @background
 def columns(view: Explorer, params: Param) -> Iterator[Part | None]:
-    """Rank1D over the cohort."""
+    """Rank1D over the cohort, for the ``most`` columns that score highest."""
     measure = params["measure"].choice(list(rankings.COLUMN_MEASURES))
     return _ranked(view, params, measure, rankings.rank1d_steps, _bars)
 
@@ -43,8 +43,7 @@ def columns(view: Explorer, params: Param) -> Iterator[Part | None]:
 def pairs(view: Explorer, params: Param) -> Iterator[Part | None]:
     """Rank2D over the cohort, for the ``most`` columns with the strongest pairs."""
     measure = params["measure"].choice(list(rankings.PAIR_MEASURES))
-    most = params["most"].integer(2, 50)
-    return _ranked(view, params, measure, rankings.rank2d_steps, _matrix, most)
+    return _ranked(view, params, measure, rankings.rank2d_steps, _matrix)
 
 
 @interactive
@@ -89,13 +88,13 @@ def _ranked(
     params: Param,
     measure: str,
     steps: Callable[..., Iterator[Any]],
-    draw: Callable[..., Part],
-    *options: int,
+    draw: Callable[[Any, int], Part],
 ) -> Iterator[Part | None]:
     context, cohort = view.context, read_cohort(view, params)
     target = read_output(context, params).label
     kept: dict[Any, Part] = context.cached("drawn rankings", dict)
-    key = (measure, target, cohort, options)
+    most = params["most"].integer(2, MOST_SHOWN)
+    key = (measure, target, cohort, most)
     if key in kept:
         yield kept[key]
         return
@@ -105,9 +104,9 @@ def _ranked(
     looks = [shuffled(context, rows)[:FIRST_ROWS]] if slow and total > 4 * FIRST_ROWS else []
     for some in looks:
         for ranking in steps(context, measure, target, some):
-            yield draw(replace(ranking, total_rows=total), *options)
+            yield draw(replace(ranking, total_rows=total), most)
     for ranking in steps(context, measure, target, rows):
-        part = draw(ranking, *options)
+        part = draw(ranking, most)
         # A half-filled answer would take back some of what the first look has shown.
         yield None if looks else part
     kept[key] = part
@@ -117,17 +116,18 @@ def _ranked(
         yield part
 
 
-def _bars(ranking: ColumnRanking) -> Part:
+def _bars(ranking: ColumnRanking, most: int) -> Part:
     taken = np.flatnonzero(~np.isnan(ranking.scores))
     names, axis = [ranking.names[j] for j in taken], WORDING[ranking.measure][2]
-    data = bars_data.datasets(names, ranking.scores[taken], most=BARS, axis=axis)
+    data = bars_data.datasets(names, ranking.scores[taken], most=most, axis=axis)
     data["bars"]["column"] = taken[data["bars"]["column"]]
-    cut = [f"The largest {portion(BARS, len(taken), 'columns')}."] * (len(taken) > BARS)
+    cut = [f"The largest {portion(most, len(taken), 'columns')}."] * (len(taken) > most)
     return {
         "spec": stored_spec("bars") if len(taken) else None,
         "data": data,
         "question": ranking.question,
         "notes": [*cut, *ranking.notes()],
+        "measured": len(taken),
     }
 
 
