@@ -31,7 +31,7 @@ def assert_shows(view, scene, row, target="repaid", scale="auto", **edits):
 def assert_one_axis(view, results):
     """Every bar's base and output lie on one straight line from values to pixels."""
     pixels = view.locator(".wg-force").evaluate_all(
-        """bars => bars.flatMap(bar => [...bar.querySelectorAll('.mark-rule line')]
+        """bars => bars.flatMap(bar => [...bar.querySelectorAll('.mark-rule.role-mark line')]
              .filter(line => line.getAttribute('opacity') !== '0')
              .map(line => line.getScreenCTM().e))"""
     )
