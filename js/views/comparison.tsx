@@ -8,17 +8,20 @@ import { useActions, useScenario, useShared, withEdit } from "../explorer/state"
 import { useLast } from "../host/hooks";
 import { useBusy } from "../host/root";
 import { scenarioKey } from "../panels/row/answers";
+import { Amount, ColumnLine, type Size } from "../panels/row/columns";
 import { strongestFirst } from "../panels/row/frame";
-import { cellOf, useSweeps } from "../panels/row/scrubbing";
+import { cellOf, type Row, useSweeps } from "../panels/row/scrubbing";
+import { sizesOf } from "./comparison/amounts";
 import { Bars, ModelName } from "./comparison/bars";
 import { Curves } from "./comparison/curves";
 import { Disagreements } from "./comparison/disagreements";
 import { Heading } from "./comparison/heading";
-import { Amounts, Line } from "./comparison/line";
 import { useCompared, useSide } from "./comparison/models";
 
 const LINES = 7;
 const MOST_LINES = 30;
+
+const amounts = (sizes: Size[]) => sizes.map((size, k) => <Amount key={k} {...size} />);
 
 export default function Comparison() {
   const { columns, models } = useCompared();
@@ -73,6 +76,31 @@ export default function Comparison() {
     return cell.key === row?.cells[column].key ? undefined : cell;
   }
 
+  function line(column: number, row: Row) {
+    const [size, ...others] = sizesOf(sides, [column]);
+    const missing = sides.map((side) => side.answers.peek(side.committed, column)?.answers.get(""));
+    return (
+      <ColumnLine
+        key={column}
+        {...{ column, size }}
+        control={controls.known.get(column)}
+        cell={cellOf(hand.scenario, row, column)}
+        original={row.cells[column]}
+        plotted={column === feature}
+        takesMissing={missing.every(Boolean) ? !missing.some((one) => one?.error) : undefined}
+        onNear={() => drag ?? setNear(column)}
+        onPlot={() => actions.selectColumn(column)}
+        onInput={(cell) => setDrag({ column, cell: take(column, cell) })}
+        onCommit={(cell) => {
+          setDrag(undefined);
+          actions.edit(column, take(column, cell));
+        }}
+      >
+        {amounts(others)}
+      </ColumnLine>
+    );
+  }
+
   // The same element each time, so that a drag does not draw the table again.
   const table = useMemo(() => <Disagreements />, []);
   const failed = sides.some(({ failure }) => failure);
@@ -89,24 +117,7 @@ export default function Comparison() {
                 <ModelName key={side.model} side={side} />
               ))}
             </div>
-            <ul class="wg-lines">
-              {row &&
-                visible.map((column) => (
-                  <Line
-                    key={column}
-                    {...{ sides, column }}
-                    control={controls.known.get(column)}
-                    cell={cellOf(hand.scenario, row, column)}
-                    original={row.cells[column]}
-                    onNear={() => drag ?? setNear(column)}
-                    onInput={(cell) => setDrag({ column, cell: take(column, cell) })}
-                    onCommit={(cell) => {
-                      setDrag(undefined);
-                      actions.edit(column, take(column, cell));
-                    }}
-                  />
-                ))}
-            </ul>
+            <ul class="wg-lines">{row && visible.map((column) => line(column, row))}</ul>
             {columns.length > LINES && (
               <div class="wg-line wg-others">
                 <span>{`${count(hidden.length)} other${hidden.length === 1 ? "" : "s"}`}</span>
@@ -114,7 +125,7 @@ export default function Comparison() {
                   <Search label="Find a column" value={search} onInput={setSearch} />
                 </span>
                 <span />
-                <Amounts sides={sides} columns={hidden} />
+                {amounts(sizesOf(sides, hidden))}
               </div>
             )}
             <Notice error>

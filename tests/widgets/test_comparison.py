@@ -12,6 +12,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from widgets.visitor import Visitor
 
 import whyglass as wg
+from whyglass.charts.display import picture
 
 
 def test_models_that_add_up_alike_are_explained_on_that_scale():
@@ -34,6 +35,16 @@ def test_otherwise_they_share_the_predictions_scale_and_classes_are_matched_by_l
         assert result.scale == "prediction"
         assert result.output == pytest.approx(rivals.chances(models[name], X[7:8], "repaid"))
         assert result.base == pytest.approx(rivals.chances(models[name], X, "repaid").mean())
+
+
+def test_the_chart_holds_each_models_values_under_its_name():
+    models, X = rivals.named()
+    chart = wg.compare(models, X, row=2).chart()
+    assert picture(chart).startswith(b"\x89PNG")
+    bars = pd.DataFrame(chart.to_dict()["datasets"]["bars"])
+    lines = bars[bars["label"] == f"a.b = {X['a.b'][2]}"]
+    assert [name.rpartition(": ")[0] for name in lines["model"]] == list(models)
+    np.testing.assert_allclose(lines["value"], np.arange(1, 5) * (X["a.b"][2] - X["a.b"].mean()))
 
 
 @pytest.mark.parametrize("container", [np.asarray, pd.DataFrame, pl.DataFrame])

@@ -61,7 +61,7 @@ export function Counterfactuals() {
   }
 
   return (
-    <div class="wg-halves">
+    <div class="wg-sections">
       <section class="wg-search-for" aria-label="Counterfactuals">
         <div class="wg-caption">
           <span class="wg-question">

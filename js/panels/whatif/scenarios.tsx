@@ -47,15 +47,11 @@ export function Scenarios() {
   const choose = (pin?: Pin) => setChoice(pin && { pin: keyOf(pin), beside: keyOf(current) });
 
   const isPinned = pins.some((pin) => keyOf(pin) === keyOf(current));
-  function add() {
-    let number = pins.length + 1;
-    while (pins.some(({ name }) => name === `Scenario ${number}`)) number++;
-    const { row, edits } = current;
-    set({ _pins: [...pins, { name: `Scenario ${number}`, row, edits }] });
-  }
+  // The kernel gives it a name.
+  const add = () => set({ _pins: [...pins, { name: "", row: current.row, edits: current.edits }] });
 
   return (
-    <div class="wg-halves wg-scenarios">
+    <div class="wg-sections wg-scenarios">
       <section aria-label="Scenarios">
         <div class="wg-caption">
           <span class="wg-question">How do the scenarios compare with the original?</span>

@@ -58,7 +58,7 @@ export function useSide(model: number, hand: Hand, feature: number | null) {
   }, [answer?.shap, scenarioKey(scenario)]);
   const explained = useLast(current);
   const anchor = useLast(dragging ? undefined : explained) ?? explained;
-  const inHand = touched === undefined ? undefined : answers.peek(committed, touched);
+  const inHand = dragging && touched !== undefined ? answers.peek(committed, touched) : undefined;
   const frame = useMemo(
     () => anchor && frameOf(anchor.shap, touched, inHand),
     [anchor, inHand, inHand?.version],

@@ -97,7 +97,7 @@ class Disagreement:
         block = slice(self.seen, self.seen + count)
         found = self._rivals.predict(block, self._target)
         if self._rivals.have_classes:
-            self.split += np.count_nonzero(np.ptp(self._rivals.classify(block), axis=1))
+            self.split += int((np.ptp(self._rivals.classify(block), axis=1) > 0).sum())
         rows = np.concatenate([self.rows, self.seen + np.arange(len(found))])
         predictions = np.concatenate([self.predictions, found])
         widest = np.argsort(-np.ptp(predictions, axis=1), kind="stable")[:MOST_ROWS]

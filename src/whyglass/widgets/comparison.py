@@ -7,12 +7,15 @@ from typing import Any, NoReturn
 import numpy as np
 import traitlets
 
+from whyglass import charts
 from whyglass.data.names import unknown
 from whyglass.methods.comparison import Disagreement, Rivals
 from whyglass.methods.context import Context, ScaleChoice
 from whyglass.methods.shapley import values
 from whyglass.results.shap import ShapValues
 from whyglass.widgets import listing
+from whyglass.widgets.base import View
+from whyglass.widgets.cells import label
 from whyglass.widgets.explorer import Explorer
 from whyglass.widgets.pacing import Pace, now_and_then
 from whyglass.widgets.panels import row as row_panel
@@ -57,6 +60,19 @@ class Comparison(Explorer):
         """The SHAP values on screen, by model."""
         return dict(zip(self._rivals.contexts, map(self.explain, self._scenarios()), strict=True))
 
+    def chart(self) -> Any:
+        """The SHAP values on screen as an Altair chart, with a bar for each model."""
+        results, row = self.explanation, self.scenario.table
+        labels = [f"{name} = {label(row.series(j).iloc[0])}" for j, name in enumerate(row.names)]
+        return charts.rivals.chart(
+            {str(name): float(result.prediction[0]) for name, result in results.items()},
+            labels,
+            np.concatenate([result.values for result in results.values()]),
+            np.concatenate([result.stderr for result in results.values()]),
+            self.scenario.output,
+            str(self.context.table.index[self.row]),
+        )
+
     @traitlets.default("feature")
     def _strongest(self) -> Hashable:
         sizes = np.abs([result.values[0] for result in self.explanation.values()])
@@ -77,7 +93,7 @@ class Comparison(Explorer):
         return row_panel.sweeps(self._side(params["scenario"]), params)
 
     @background
-    def _curves(self, params: Param) -> Iterator[Part]:
+    def curves(self, params: Param) -> Iterator[Part]:
         """One model's partial dependence on each column, for the chart that overlays them."""
         side = self._side(params)
         kind = self.context.model.kind
@@ -90,7 +106,7 @@ class Comparison(Explorer):
             yield part
 
     @background
-    def _disagreements(self, params: Param) -> Iterator[Part | None]:
+    def disagreements(self, params: Param) -> Iterator[Part | None]:
         """The rows on which the models differ most, among those seen so far and then among all."""
         context, rivals = self.context, self._rivals
         output, length = read_output(context, params), len(context.table)
@@ -117,14 +133,17 @@ class Comparison(Explorer):
         yield part()
 
     def _handler(self, name: str) -> Any:
-        return _REQUESTS.get(name)
+        return _ROW_REQUESTS.get(name) or View._handler(self, name)
+
+    def _pictured(self) -> Any:
+        return self
 
     def _side(self, params: Param) -> Any:
         return self._sides[params["model"].index(len(self._sides))]
 
     def _scenarios(self) -> list[Scenario]:
         lead, rivals = super().scenario, self._rivals
-        scale = self.scale if rivals.share_scale else "prediction"
+        scale: ScaleChoice = self.scale if rivals.share_scale else "prediction"
         return [
             replace(lead, context=c, output=c.output(c.model.outputs[at[lead.output.index]], scale))
             for c, at in zip(rivals.contexts.values(), rivals.places, strict=True)
@@ -136,14 +155,12 @@ class Comparison(Explorer):
         )
 
 
-_REQUESTS = {
+_ROW_REQUESTS = {
     "row.explain": Comparison._explain,
     "row.sweeps": Comparison._sweeps,
     "row.controls": row_panel.controls,
     "row.parse": row_panel.parse,
     "row.force": row_panel.force,
-    "curves": Comparison._curves,
-    "disagreements": Comparison._disagreements,
 }
 
 
