@@ -23,17 +23,21 @@ export function Bars({ sides, still }: { sides: Side[]; still: boolean }) {
     return [...ends, explained.shap.base, explained.was ?? explained.shap.base];
   });
   const [low, high] = [Math.min(...reach), Math.max(...reach)];
+  // Until every model has followed a change of scale, the axis is not every bar's.
+  const mixed = sides.some(
+    ({ explained, scenario }) => explained && explained.scenario.scale !== scenario.scale,
+  );
   return (
     <div class="wg-bars">
       {sides.map((side) => (
-        <Bar key={side.model} {...{ side, low, high, still }} />
+        <Bar key={side.model} {...{ side, low, high, still, mixed }} />
       ))}
     </div>
   );
 }
 
-function Bar(props: { side: Side; low: number; high: number; still: boolean }) {
-  const { side, low, high, still } = props;
+function Bar(props: { side: Side; low: number; high: number; still: boolean; mixed: boolean }) {
+  const { side, low, high, still, mixed } = props;
   const { explained, failure, answer, row, scenario } = side;
   const { kind } = useInfo();
   const frame = useMemo(
@@ -56,7 +60,7 @@ function Bar(props: { side: Side; low: number; high: number; still: boolean }) {
         <small title={explained?.shap.method}>{notes.filter(Boolean).join(" · ")}</small>
       </div>
       <div class="wg-stage">
-        <Pushes chart="force" {...{ explained, frame, still }} dimmed={!side.current} />
+        <Pushes chart="force" {...{ explained, frame, still }} dimmed={!side.current || mixed} />
         <Notice error>{failure && `The model failed on this row. ${failure}`}</Notice>
       </div>
     </section>

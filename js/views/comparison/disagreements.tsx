@@ -65,7 +65,7 @@ export function Disagreements() {
           </Button>
         </span>
       </div>
-      <Notice error>{error}</Notice>
+      <Notice error>{error && `A model failed on the rows of the data. ${error}`}</Notice>
       <div class="wg-scroll" data-dimmed={stale}>
         {/* biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: its rows are selectable */}
         <table role="grid" aria-label="Rows">

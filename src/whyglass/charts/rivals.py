@@ -20,7 +20,12 @@ MOST = 10
 def spec() -> Chart:
     """The data set ``bars`` has ``label``, ``model``, ``value``, and a whisker's two ends."""
     bars = alt.Chart(alt.NamedData("bars")).encode(
-        y=alt.Y("label:N", sort=None, title=None, axis=alt.Axis(labelLimit=240, ticks=False)),
+        y=alt.Y(
+            "label:N",
+            sort=None,
+            title=None,
+            axis=alt.Axis(labelLimit=240, labelPadding=6, ticks=False),
+        ),
         yOffset=alt.YOffset("model:N", sort=None),
     )
     colour = alt.Color("model:N", sort=None, title=None, scale=alt.Scale(range=CLASS_COLOURS))
