@@ -12,7 +12,7 @@ from whyglass.arrays import Floats, Ints
 from whyglass.methods.context import Context
 
 STEP_SECONDS = 0.1
-KEPT = 64
+KEPT = 32
 
 
 class Measured(NamedTuple):
