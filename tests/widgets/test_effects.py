@@ -109,6 +109,16 @@ def test_tiles_read_each_columns_own_range(visitor):
     assert tiles["range"][0] == f"{min(means):.3g}% to {max(means):.3g}%"
 
 
+def test_tiles_come_a_line_at_a_time_and_then_from_more_rows():
+    X = pd.DataFrame(np.arange(600.0).reshape(200, 3))
+    visitor = Visitor(wg.explore(lambda rows: rows.sum(axis=1), X))
+    asked = {"target": 0, "columns": [0, 1, 2], "across": 2}
+    parts = visitor.ask("effects.multiples", **asked)
+    seen = [(len(part["data"]["tiles"]["label"]), part["rows"]) for part in parts]
+    assert seen == [(2, 4), (3, 4), (3, 32), (3, 128)]
+    assert [part["rows"] for part in visitor.ask("effects.multiples", **asked)] == [128]
+
+
 @pytest.mark.parametrize("name", ["partial", "dependence", "surface", "strengths", "multiples"])
 def test_an_empty_cohort_is_said_to_be_empty(visitor, name):
     asked = PLAIN | {"column": 0, "pair": [0, 1], "columns": [0], "across": 1}

@@ -66,7 +66,9 @@ export function Surface({ pair }: { pair: number[] }) {
               <b role="status" aria-label="Prediction" data-value={prediction}>
                 {prediction === undefined ? "–" : reading(prediction, kind)}
               </b>
-              {cells && <span>{`at ${across} ${cells[0].text}, ${down} ${cells[1].text}`}</span>}
+              {cells && (
+                <span>{`at ${across} = ${cells[0].text}, ${down} = ${cells[1].text}`}</span>
+              )}
             </p>
             <Notice error>{marker.error}</Notice>
             <div

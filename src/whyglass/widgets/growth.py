@@ -22,7 +22,7 @@ class Measured(NamedTuple):
     values: Floats
 
 
-def remembered(context: Context, key: Hashable, rows: Ints) -> dict[str, Any]:
+def remembered(context: Context, key: Hashable, rows: Ints) -> dict[Hashable, Any]:
     """A place to keep what ``key`` names for these rows. Only the latest few places are kept."""
     places = context.cached("growth", lambda: lru_cache(KEPT)(lambda *_: {}))
     return places(key, hashlib.sha256(rows.tobytes()).digest())

@@ -44,7 +44,8 @@ from whyglass.widgets.wire import error_text
 
 Parts = Iterator[Part | None]
 
-TILE_ROWS = 128
+# The sizes of the samples, by whether curves are fast.
+TILE_ROWS = {True: [512], False: [4, 32, 128]}
 PAIR_ROWS = 256
 PAIR_CELLS = 20_000_000
 PAIRED_COLUMNS = 9
@@ -194,11 +195,16 @@ def strengths(view: Explorer, params: Param) -> Parts:
     most = min(PAIR_ROWS, max(FEWEST_ROWS, PAIR_CELLS // context.table.width**2))
     key = ("strengths", output.index)
     for found in growing(context, key, rows.order[:most], measure, 8, summed=True):
-        yield found and {
+        if found is None:
+            yield None
+            continue
+        means = found.values / len(found.positions)
+        paired = (means - np.diag(np.diag(means)) > 1e-9 * means.max()).any(axis=0).sum()
+        yield {
             **rows.counts(found.positions),
             **{"trees": True, "units": units(output), "spec": stored_spec("matrix")},
             "data": matrix_data.datasets(
-                context.table.names, found.values / len(found.positions), most=PAIRED_COLUMNS
+                context.table.names, means, most=int(np.clip(paired, 2, PAIRED_COLUMNS))
             ),
         }
 
@@ -209,31 +215,30 @@ def multiples(view: Explorer, params: Param) -> Parts:
     context, rows = view.context, Rows(view, params)
     output, across = _prediction(context, params), params["across"].integer(1, 8)
     asked = [read_column(context, j) for j in params["columns"].items(multiples_data.MOST_TILES)]
-    grids = {}
-    for j in asked:
-        grids[j] = thinned(plotted_grid(context, j), PAIR_POINTS)
-        yield None
 
-    def measure(positions: Ints) -> Floats:
-        table = context.table.take(positions)
-        found = [curves(context, table, {j: grid}, [output.index])[0] for j, grid in grids.items()]
-        return np.hstack(found).sum(axis=0)
-
-    key, ends = ("tiles", tuple(grids), output.index), np.cumsum([*map(len, grids.values())])
-    sample = rows.order[: TILE_ROWS * (8 if rows.fast else 1)]
-    for found in growing(context, key, sample, measure, 16 if rows.fast else 1, summed=True):
-        if found is None:
-            yield None
-            continue
-        averages = np.split(found.values / len(found.positions), ends[:-1])
-        tiles = [
-            multiples_data.Tile(j, context.column(j), grid, average)
-            for (j, grid), average in zip(grids.items(), averages, strict=True)
-        ]
+    def drawn(tiles: list[multiples_data.Tile], sample: Ints) -> Part:
         data = multiples_data.datasets(tiles, output, across)
-        yield {**rows.counts(found.positions), "spec": stored_spec("multiples"), "data": data}
+        return {**rows.counts(sample), "spec": stored_spec("multiples"), "data": data}
+
     if not len(rows.order):
         yield {"total": 0}
+        return
+    sizes = sorted({min(size, len(rows.order)) for size in TILE_ROWS[rows.fast]})
+    known = remembered(context, ("tiles", tuple(asked), output.index), rows.order[: sizes[-1]])
+    sizes = [size for size in sizes if size >= known.get("rows", 0)]
+    for size in sizes:
+        sample, tiles = rows.order[:size], []
+        for j in asked:
+            if (j, size) not in known:
+                grid = thinned(plotted_grid(context, j), PAIR_POINTS)
+                found = curves(context, context.table.take(sample), {j: grid}, [output.index])[0]
+                known[j, size] = multiples_data.Tile(j, context.column(j), grid, found.mean(axis=0))
+                # The first sample is drawn a line at a time.
+                fresh = size == sizes[0] and tiles and len(tiles) % across == 0
+                yield drawn(tiles, sample) if fresh else None
+            tiles.append(known[j, size])
+        known["rows"] = size
+        yield drawn(tiles, sample)
 
 
 def _prediction(context: Context, params: Param) -> Output:
