@@ -19,7 +19,9 @@ export function CohortChip({ onOpen }: { onOpen?: () => void }) {
         <span class="wg-chip-text" data-dimmed={stale && !error}>
           {text}
         </span>
-        {value && !error && <b data-dimmed={stale}>{`${count(value.size)} of ${count(rows)}`}</b>}
+        {value && !error && (
+          <b data-dimmed={stale}>{`· ${count(value.size)} of ${count(rows)} rows`}</b>
+        )}
       </button>
       <button type="button" aria-label="Clear the cohort" onClick={() => setCohort(null)}>
         ×

@@ -23,21 +23,6 @@ export function useLast<T>(value: T | undefined): T | undefined {
   return last.current;
 }
 
-const kept = new WeakMap<object, Map<string, unknown>>();
-
-/** Like `useState`, but it outlasts the component, so a panel reopens as it was left. */
-export function useKept<T>(name: string, initial: T): [T, (value: T) => void] {
-  const { host } = useSurroundings();
-  const redraw = useRedraw();
-  const values = kept.get(host) ?? new Map();
-  kept.set(host, values);
-  const keep = (value: T) => {
-    values.set(name, value);
-    redraw();
-  };
-  return [values.has(name) ? values.get(name) : initial, keep];
-}
-
 export interface Progress {
   busy: boolean;
   error?: string;

@@ -4,7 +4,7 @@ import { Button, Notice } from "../components/controls";
 import { count, number, percent, reading } from "../components/format";
 import type { Filter } from "../explorer/contract";
 import type { Panel } from "../explorer/panel";
-import { useActions, useCohort, useInfo, useScenario } from "../explorer/state";
+import { useActions, useCohort, useInfo, useScenario, useShared } from "../explorer/state";
 import { useLast, useRequest } from "../host/hooks";
 import type { Spec } from "../host/live-view";
 import type { Datum } from "../host/types";
@@ -18,6 +18,8 @@ interface Side {
 }
 
 interface Comparison {
+  /** Whether there is no cohort. */
+  whole: boolean;
   metric: string | null;
   sides: [Side, Side];
   chart?: { means: Spec; gaps: Spec; data: { bars: Datum[] }; notes: string[] };
@@ -31,10 +33,12 @@ function Cohorts() {
     target,
     scale,
   });
+  const chosen = useShared("_feature") ?? -1;
   const chart = useLast(value?.chart);
   const oneSided = !stale && value?.sides.some(({ size }) => !size);
   const drawn = chart && {
     data: chart.data,
+    signals: { chosen },
     dimmed: stale || !value?.chart,
     onClick: ({ column }: Datum) => Number(column) >= 0 && selectColumn(Number(column)),
   };
@@ -44,7 +48,7 @@ function Cohorts() {
       <Histograms predicted={Boolean(value ?? error)} />
       <div class="wg-comparison">
         <div>
-          {value && !error && <Summary {...value} whole={!cohort} dimmed={stale} />}
+          {value && !error && <Summary {...value} dimmed={stale} />}
           <Filters />
         </div>
         <div>
@@ -84,12 +88,7 @@ function Cohorts() {
   );
 }
 
-function Summary({
-  metric,
-  sides,
-  whole,
-  dimmed,
-}: Comparison & Record<"whole" | "dimmed", boolean>) {
+function Summary({ metric, sides, whole, dimmed }: Comparison & { dimmed: boolean }) {
   const [{ outputs, kind }, { target }] = [useInfo(), useScenario()];
   const shown = whole ? sides.slice(0, 1) : sides;
   const lines: [string, keyof Side, (value: number) => string][] = [

@@ -3,9 +3,10 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { Chart } from "../components/chart";
 import { Button, Notice, Select } from "../components/controls";
+import { useKept } from "../explorer/kept";
 import type { Panel } from "../explorer/panel";
 import { useActions, useCohort, useInfo, useShared } from "../explorer/state";
-import { type Answer, useKept, useRequest } from "../host/hooks";
+import { type Answer, useRequest } from "../host/hooks";
 import type { Spec } from "../host/live-view";
 import type { Datum } from "../host/types";
 import { type Columns, Pair } from "./data/pair";
@@ -38,14 +39,16 @@ function Data() {
   const [alone, setAlone] = useKept("data.alone", "shapiro");
   const [together, setTogether] = useKept("data.together", "pearson");
   const [most, setMost] = useKept("data.most", FEW);
-  const [pair, setPair] = useKept<Columns | undefined>("data.pair", undefined);
+  const [opened, setPair] = useKept<Columns | undefined>("data.pair", undefined);
   const pairs = useRequest<Ranking>("data.pairs", { measure: together, most, target, cohort });
   const bars = useRequest<Ranking>("data.columns", { measure: alone, most, target, cohort });
 
   const cells = pairs.value?.data.cells ?? [];
+  const pair = opened ?? strongest(cells) ?? (pairs.busy ? undefined : [0, columns.length - 1]);
+  // The strongest pair stays open, though a brush on it makes another the strongest.
   useLayoutEffect(() => {
-    if (!pair && (pairs.value || pairs.error)) setPair(strongest(cells) ?? [0, columns.length - 1]);
-  }, [pairs.value, pairs.error]);
+    if (!opened && !pairs.busy) setPair(pair);
+  }, [pairs.busy]);
 
   function open({ a, b, column }: Datum) {
     if (typeof a === "number" && typeof b === "number") return setPair([a, b]);
@@ -56,7 +59,7 @@ function Data() {
   }
 
   return (
-    <div class="wg-data" data-more={most > FEW}>
+    <div class="wg-data">
       <Measured label="Score of each column" answer={bars} onClick={open}>
         <Select
           label="Rank1D measure"
@@ -95,6 +98,7 @@ function Measured(props: {
   children: ComponentChildren;
 }) {
   const { value, stale, error } = props.answer;
+  const chosen = useShared("_feature") ?? -1;
   return (
     <section>
       <div class="wg-caption">
@@ -110,6 +114,7 @@ function Measured(props: {
               label={props.label}
               spec={value.spec}
               data={value.data}
+              signals={{ chosen }}
               dimmed={stale}
               onClick={props.onClick}
             />

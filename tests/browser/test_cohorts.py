@@ -61,6 +61,9 @@ def test_brushes_clicks_filters_and_python_make_one_cohort(lab):
     )
     assert lab.value("w.feature") == "income"
 
+    click_mark(chart(view, "Histogram of age"), label="33 to 35")
+    assert_cohort(lab, view, mask & X["age"].between(33, 35))
+
     view.get_by_role("button", name="Clear the cohort").click()
     expect(view.get_by_role("button", name="Wrong predictions")).to_be_visible()
     assert lab.value("w.cohort") is None

@@ -1,10 +1,12 @@
 import { useMemo, useState } from "preact/hooks";
 import type { Range } from "../../components/brush";
 import { Chart } from "../../components/chart";
-import { Button, Notice, Search } from "../../components/controls";
+import { Notice, Search } from "../../components/controls";
+import { Pager } from "../../components/pager";
 import type { Filter } from "../../explorer/contract";
+import { useKept } from "../../explorer/kept";
 import { useActions, useCohort, useInfo, useShared } from "../../explorer/state";
-import { useKept, useRequest } from "../../host/hooks";
+import { useRequest } from "../../host/hooks";
 import type { Spec } from "../../host/live-view";
 import type { Datum } from "../../host/types";
 import { nameOf, ofColumn, ofModel, replaced, type Subject, same } from "./subjects";
@@ -64,16 +66,12 @@ export function Histograms({ predicted }: { predicted: boolean }) {
                 setPage(0);
               }}
             />
-            <Button label="Previous columns" disabled={!page} onClick={() => setPage(page - 1)}>
-              ‹
-            </Button>
-            <Button
-              label="Next columns"
-              disabled={(page + 1) * room >= matches.length}
-              onClick={() => setPage(page + 1)}
-            >
-              ›
-            </Button>
+            <Pager
+              page={page}
+              size={room}
+              total={matches.length}
+              turn={(step) => setPage(page + step)}
+            />
           </span>
         )}
       </div>
@@ -95,7 +93,9 @@ function Card(props: { subject: Subject; drawn?: Histogram | null; dimmed: boole
   const filter = cohort?.find((filter) => same(filter, subject));
   const test = (test?: Filter) => setCohort(replaced(cohort, subject, test));
 
-  function toggle(key: string) {
+  function pick({ bin, low, high }: Datum) {
+    const key = drawn?.keys[Number(bin)];
+    if (key === undefined) return test({ min: Number(low) + 0.5, max: Number(high) - 0.5 });
     const before = filter?.levels ?? [];
     const levels = before.includes(key) ? before.filter((own) => own !== key) : [...before, key];
     test(levels.length ? { levels } : undefined);
@@ -129,9 +129,8 @@ function Card(props: { subject: Subject; drawn?: Histogram | null; dimmed: boole
           data={drawn.data}
           dimmed={dimmed}
           brush="x"
-          {...(drawn.kind === "level"
-            ? { onClick: ({ bin }) => toggle(drawn.keys[Number(bin)]) }
-            : { onBrush: ({ x }) => test(rangeOf(drawn, x)) })}
+          onClick={drawn.kind === "level" || drawn.kind === "integer" ? pick : undefined}
+          onBrush={drawn.kind === "level" ? undefined : ({ x }) => test(rangeOf(drawn, x))}
         />
       )}
     </div>

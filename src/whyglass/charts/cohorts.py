@@ -7,7 +7,7 @@ import altair as alt
 import pandas as pd
 
 from whyglass.charts import bars
-from whyglass.charts.captions import row_labels
+from whyglass.charts.captions import choosable, row_labels, zero_rule
 from whyglass.charts.cohorts_data import datasets, notes
 from whyglass.charts.display import Chart, attach
 from whyglass.charts.style import ACCENT, MUTED, PAPER, styled
@@ -28,6 +28,8 @@ def spec(part: str = "both") -> Chart:
     tooltip = [alt.Tooltip(f"{side}:Q", format="+.3r") for side in ("cohort", "rest")]
     tooltip.insert(0, alt.Tooltip("label:N", title="name"))
     means = alt.layer(
+        choosable("bars", y=bars.RANK).transform_filter("datum.column >= 0"),
+        zero_rule("x"),
         lines.mark_rule(color=MUTED).encode(x="rest:Q", x2="cohort:Q"),
         lines.mark_point(color=MUTED, fill=PAPER, size=55, opacity=1).encode(
             x="rest:Q", tooltip=tooltip

@@ -63,8 +63,8 @@ def compare(view: Explorer, params: Param) -> Iterator[Part | None]:
     if context.model.is_classifier:
         subjects.predicted_class(context)
     sides: list[Explained | None] = [None, None]
+    yield _comparison(compare_explained(context, cohort, output, sides), whole=not cohort.filters)
     if not 0 < len(cohort) < len(context.table):
-        yield _comparison(compare_explained(context, cohort, output, sides))
         return
     growing = {
         side: population(context, output, np.flatnonzero(mask))
@@ -117,9 +117,10 @@ def _choices(context: Context, given: Filter) -> Part:
     return {"kind": "level", "levels": levels, "more": len(column.counts) > MOST_STOPS}
 
 
-def _comparison(result: CohortComparison) -> Part:
+def _comparison(result: CohortComparison, *, whole: bool = False) -> Part:
     sides = (result.cohort, result.rest)
     part: Part = {
+        "whole": whole,
         "metric": result.metric,
         "sides": [{"size": s.size, "score": s.score, "prediction": s.prediction} for s in sides],
     }
