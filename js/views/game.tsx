@@ -62,7 +62,7 @@ export default function Game() {
               <Arrivals {...{ solved, players }} />
             </section>
           </div>
-          <div class="wg-halves wg-sums" data-crowded={players.length > 3}>
+          <div class="wg-halves wg-sums">
             <section>
               <div class="wg-caption">3. Average over the orders: the Shapley values.</div>
               <Orders {...{ solved, players, orders }} onChoose={setOrder} />

@@ -12,7 +12,6 @@ import { Stepper } from "./lessons/parts";
 interface Info {
   column: string;
   levels: boolean;
-  output: string;
   kind: string;
   grid: string[];
   rows: number;
@@ -92,7 +91,7 @@ export default function PdpSteps() {
             </section>
           </div>
           {picture.held.length > 0 && (
-            <p class="wg-aside">
+            <p class="wg-quiet">
               Held still in row {picture.label}: {picture.held.join(", ")}
               {picture.more > 0 && ` and ${picture.more} more`}.
             </p>
@@ -105,12 +104,12 @@ export default function PdpSteps() {
   );
 }
 
-function story({ column, grid, output, kind, rows }: Info, { row, own, label }: Picture) {
+function story({ column, grid, kind, rows }: Info, { row, own, label }: Picture) {
   const at = own.length - 1;
   if (row === 0) {
     const next =
       at < grid.length - 1 ? "Now try the next value." : "These points are its ICE line.";
-    return `Take row ${label}, set ${column} to ${grid[at]} and ask the model: ${output} is ${reading(own[at], kind)}. ${next}`;
+    return `Take row ${label}, set ${column} to ${grid[at]} and ask the model. It says ${reading(own[at], kind)}. ${next}`;
   }
   if (row < rows - 1) {
     return `Do the same for row ${label} (purple). The bold average now rests on ${row + 1} rows.`;

@@ -39,7 +39,7 @@ export default function Question() {
   const said =
     typeof answer === "number" ? `${exact(answer)} ${unit}`.trim().replace(" %", "%") : answer;
   return (
-    <div class="wg-panel wg-lesson wg-question">
+    <div class="wg-panel wg-lesson wg-exercise">
       <p>{prompt}</p>
       <div class="wg-responses">
         {choices ? (

@@ -85,9 +85,9 @@ function Scores({ info, shuffled: { baseline, drops } }: Props) {
       <p role="status" aria-label="Score" data-value={score}>
         {info.score} <big>{number(baseline)}</big>
         {drops.length > 0 && <big> → {number(score)}</big>}{" "}
-        <span class="wg-aside">on {count(info.rows)} rows</span>
+        <span class="wg-quiet">on {count(info.rows)} rows</span>
       </p>
-      <p class="wg-aside">
+      <p class="wg-quiet">
         {drops.length ? (
           <>
             Drops so far: {drops.map(number).join(", ")}. Their mean, <b>{number(mean)}</b>, is the
@@ -130,7 +130,7 @@ function Rows({ info, shuffled: { listed, points, column, drops } }: Props) {
                       </b>
                     )}
                   </td>
-                  <td class="wg-aside">{moved ? source : row}</td>
+                  <td class="wg-quiet">{moved ? source : row}</td>
                   <td>
                     {reading(before, info.kind)}
                     {moved && (

@@ -35,7 +35,7 @@ export function Axioms({ solved, players }: { solved: Solved; players: string[] 
       {axioms.map(([name, rule, here]) => (
         <li key={name}>
           <b>{name}</b>
-          <p class="wg-aside">{rule}</p>
+          <p class="wg-quiet">{rule}</p>
           <p>{here}</p>
         </li>
       ))}

@@ -64,7 +64,6 @@ class PdpSteps(View):
         info = {
             "column": varied.label,
             "levels": varied.kind == "level",
-            "output": result.explained.name,
             "kind": result.explained.kind,
             "grid": list(map(value_text, grid)),
             "rows": len(rows),
