@@ -86,14 +86,14 @@ def test_unlike_models_meet_on_the_probability_with_classes_matched_by_label(lab
     assert lab.value("w.target") == "lost"
 
 
-def test_names_show_as_typed(host):
+def test_names_show_as_typed(lab):
     models, X = rivals.named()
-    view = host.show(START + f"wg.compare(*rivals.named(), feature={scenes.HOSTILE[4]!r})")
+    view = lab.show(START + f"wg.compare(*rivals.named(), feature={scenes.HOSTILE[4]!r})")
     assert view.locator(".wg-bars .wg-model").all_inner_texts() == list(models)
     assert view.locator("th").all_inner_texts() == ["row", *models, "gap", *scenes.HOSTILE]
     assert sorted(view.locator(".wg-name").all_inner_texts()) == sorted(scenes.HOSTILE)
     view.get_by_label(scenes.HOSTILE[4], exact=True).select_option(label=scenes.HOSTILE[0])
-    host.settle()
+    lab.settle()
     edited = X[:1].assign(**{scenes.HOSTILE[4]: scenes.HOSTILE[0]})
     assert predictions(view) == [model(edited).item() for model in models.values()]
     drawn = view.locator(".wg-force").last.locator("text").all_text_contents()
