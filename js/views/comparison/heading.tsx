@@ -20,7 +20,7 @@ export function Heading({ row }: { row?: Row }) {
   const [additive, own, name] = [useScaleName("auto"), useScaleName("prediction"), useScaleName()];
   return (
     <>
-      <div class="wg-bar wg-compared-bar">
+      <div class="wg-compared-bar">
         <span class="wg-output">{outputs[target].name}</span>
         <span class="wg-facts">
           {row && (
