@@ -227,7 +227,8 @@ def multiples(view: Explorer, params: Param) -> Parts:
     known = remembered(context, ("tiles", tuple(asked), output.index), rows.order[: sizes[-1]])
     sizes = [size for size in sizes if size >= known.get("rows", 0)]
     for size in sizes:
-        sample, tiles = rows.order[:size], []
+        sample = rows.order[:size]
+        tiles: list[multiples_data.Tile] = []
         for j in asked:
             if (j, size) not in known:
                 grid = thinned(plotted_grid(context, j), PAIR_POINTS)
