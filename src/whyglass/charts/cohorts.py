@@ -24,7 +24,7 @@ def spec(part: str = "both") -> Chart:
     """
     lines = alt.Chart(alt.NamedData("bars")).encode(y=bars.RANK)
     title = "mean SHAP value: ● cohort, ○ rest"
-    axis = alt.Axis(title=title, tickCount=5, labelOverlap=True, labelSeparation=8)
+    axis = alt.Axis(title=title, grid=True, tickCount=5, labelOverlap=True, labelSeparation=8)
     tooltip = [alt.Tooltip(f"{side}:Q", format="+.3r") for side in ("cohort", "rest")]
     tooltip.insert(0, alt.Tooltip("label:N", title="name"))
     means = alt.layer(
