@@ -51,7 +51,8 @@ def time_tab(lab: Any, title: str) -> None:
     if view.get_by_role("tab", selected=True).inner_text() == title:
         return
     first, whole = timed(lab, "click", 0, lambda: open_tab(view, title))
-    report(f"{title}: click to first picture", first)
+    if not np.isnan(first):  # A panel may open on controls alone.
+        report(f"{title}: click to first picture", first)
     report(f"{title}: click to everything", whole)
 
 
