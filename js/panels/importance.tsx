@@ -1,15 +1,14 @@
 import "./importance.css";
 import { Notice, Segmented, Select } from "../components/controls";
-import { useKept } from "../explorer/kept";
 import type { Panel } from "../explorer/panel";
 import { useCohort, useInfo, useShared } from "../explorer/state";
-import { useRequest } from "../host/hooks";
+import { useKept, useRequest } from "../host/hooks";
 import { Elimination } from "./importance/elimination";
 import { Ranking, Swarm } from "./importance/rankings";
 
 const MEASURES = {
   swarm: ["SHAP", "Which columns move the output most, and which way?"],
-  permutation: ["Permutation", "How much worse is the score when a column is shuffled?"],
+  permutation: ["Permutation", "How much does shuffling a column hurt?"],
   compared: ["Side by side", "Do the measures agree on which columns matter?"],
   elimination: ["Elimination", "How few columns does the model need?"],
 } as const;

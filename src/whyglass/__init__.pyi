@@ -3,6 +3,7 @@ from .explainer import Explainer as Explainer
 from .explainer import explore as explore
 from .methods.images import explain_image as explain_image
 from .methods.text import explain_text as explain_text
+from .widgets.boundaries import explore_boundaries as explore_boundaries
 from .widgets.comparison import compare as compare
 from .widgets.game import ShapleyGame as ShapleyGame
 from .widgets.image import explore_image as explore_image

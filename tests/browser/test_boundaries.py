@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 OPEN = """
 from browser.voters import voters
-from whyglass.widgets.boundaries import explore_boundaries
-w = explore_boundaries(*voters(), columns=("a", "b"), row=3); w
+import whyglass as wg
+w = wg.explore_boundaries(*voters(), columns=("a", "b"), row=3); w
 """
 
 

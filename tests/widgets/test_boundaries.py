@@ -7,7 +7,6 @@ from sklearn.linear_model import LinearRegression
 from widgets.visitor import Visitor
 
 import whyglass as wg
-from whyglass.widgets.boundaries import explore_boundaries
 
 PLANE = {"row": 3, "edits": [], "target": 0, "across": 0, "up": 1, "dragged": False}
 
@@ -51,7 +50,7 @@ def test_weights_and_cohorts_call_no_model(monkeypatch):
 def test_a_dict_of_models_opens_on_the_given_columns():
     model, X, y = voters()
     models = {name: copy(member).fit(X, y) for name, member in model.estimators}
-    view = explore_boundaries(models, X, y, columns=("c", "a"))
+    view = wg.explore_boundaries(models, X, y, columns=("c", "a"))
     visitor = Visitor(view)
     assert (view.tab, view.feature) == ("boundaries", "c")
     (about,) = visitor.ask("boundaries.about")
@@ -69,15 +68,15 @@ def test_columns_that_the_model_ignores_are_offered_last():
         chance = 1 / (1 + np.exp(rows["c"] - rows["d"]))
         return np.column_stack([chance, 1 - chance])
 
-    (about,) = Visitor(explore_boundaries(model, X)).ask("boundaries.about")
+    (about,) = Visitor(wg.explore_boundaries(model, X)).ask("boundaries.about")
     assert set(about["order"][:2]) == {2, 3}
 
 
 def test_what_cannot_be_drawn_is_refused_at_once():
     model, X, y = voters()
     with pytest.raises(ValueError, match="need a classifier"):
-        explore_boundaries(LinearRegression().fit(X, X["a"]), X)
+        wg.explore_boundaries(LinearRegression().fit(X, X["a"]), X)
     with pytest.raises(ValueError, match="empty"):
-        explore_boundaries({}, X)
+        wg.explore_boundaries({}, X)
     with pytest.raises(ValueError, match="two different columns"):
-        explore_boundaries(model, X, y, columns=("a", "a"))
+        wg.explore_boundaries(model, X, y, columns=("a", "a"))

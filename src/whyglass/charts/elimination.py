@@ -49,6 +49,7 @@ def spec() -> Chart:
             strokeOpacity=alt.ExprRef(f"{kept} ? 1 : 0.35"),
             strokeWidth=8,
             strokeCap="round",
+            xOffset=-0.5,  # a canvas draws no line of zero length
         )
         .encode(
             x=hidden, x2="last:Q", y=row, tooltip=["label:N", alt.Tooltip("count:Q", title="from")]

@@ -33,7 +33,8 @@ def score_text(scoring: str, subject: str | None) -> str:
 def shap_note(values: ShapValues) -> str:
     """What a ranking by mean absolute SHAP value is of."""
     scale = "" if values.scale == "prediction" else f" on the {values.scale} scale"
-    note = f"SHAP: of {values.explained.name}{scale}, on {len(values.rows):,} rows"
+    rows = charts.wording.counted(len(values.rows), "rows")
+    note = f"SHAP: of {values.explained.name}{scale}, on {rows}"
     if values.exact:
         return f"{note}."
     return f"{note}; estimates, typically ± {charts.wording.figure(values.stderr.mean())}."
