@@ -1,5 +1,5 @@
 import "./boundaries.css";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { Chart } from "../components/chart";
 import { Notice, Select } from "../components/controls";
 import type { Panel } from "../explorer/panel";
@@ -24,8 +24,10 @@ interface About {
   colours: string[];
 }
 
+type Sets = Record<string, Datum[]>;
+
 interface Picture {
-  data: Record<string, Datum[]>;
+  data: Sets;
   notes: string[];
   fine: boolean;
 }
@@ -54,14 +56,7 @@ function Planes({ spec, order, voters, colours }: About) {
     { ...scenario, edits, cohort, across, up, weights, dragged: Boolean(drag) },
     Boolean(drag) || weighing,
   );
-  const sets = useMemo(() => {
-    const { regions, panels, ...shared } = picture?.data ?? { regions: [], panels: [] };
-    return panels.map((own) => ({
-      ...shared,
-      panels: [own],
-      regions: regions.filter(({ panel }) => panel === own.panel),
-    }));
-  }, [picture]);
+  const sets = picture?.sets ?? [];
 
   function choose(newAcross: number, newUp: number) {
     const swapped = newAcross === newUp;
@@ -140,25 +135,31 @@ function Planes({ spec, order, voters, colours }: About) {
  */
 function usePicture(wanted: object, moving: boolean) {
   const flight = useRef<{ params: object; moving: boolean; progress: Progress }>(null);
-  const picture = useRef<Picture>(undefined);
+  const picture = useRef<Picture & { sets: Sets[] }>(undefined);
   const last = flight.current;
   const params = moving && last?.moving && last.progress.busy ? last.params : wanted;
   const progress = useStream<Picture>("boundaries.draw", params, (part) => {
-    picture.current = steady(part, picture.current);
+    picture.current = { ...part, sets: byModel(part.data, picture.current?.sets) };
   });
   if (progress !== last?.progress) flight.current = { params, moving, progress };
   useBusy(progress.busy);
   return { picture: picture.current, error: progress.error };
 }
 
-/** The data sets that did not change stay the same arrays, which a chart does not draw again. */
-function steady(next: Picture, last?: Picture): Picture {
-  const data = Object.entries(next.data).map(([name, records]) => {
-    const old = last?.data[name];
-    const same = name !== "regions" && JSON.stringify(old) === JSON.stringify(records);
-    return [name, same ? old : records];
-  });
-  return { ...next, data: Object.fromEntries(data) };
+/** Data sets for each model. Those that did not change stay the same arrays, and are not redrawn. */
+function byModel({ regions, panels, ...shared }: Sets, last: Sets[] = []): Sets[] {
+  const steady = (next: Sets, old?: Sets) =>
+    Object.fromEntries(
+      Object.entries(next).map(([name, records]) => {
+        const same = old && JSON.stringify(old[name]) === JSON.stringify(records);
+        return [name, same ? old[name] : records];
+      }),
+    );
+  const common = steady(shared, last[0]);
+  return panels.map((own, k) => ({
+    ...common,
+    ...steady({ panels: [own], regions: regions.filter(({ panel }) => panel === k) }, last[k]),
+  }));
 }
 
 export default {

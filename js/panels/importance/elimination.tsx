@@ -100,7 +100,7 @@ function Counts(props: Curve & { chosen?: number; choose: (count: number) => voi
         <div>
           <p>
             <b class="wg-count">{`${count(at)} column${at > 1 ? "s" : ""}`}</b>
-            {at === best && " score best"}
+            {at === best && " scored best"}
           </p>
           <p data-score={data.scores[k].mean}>{`${axis} ${data.scores[k].text}`}</p>
           <div class="wg-control">

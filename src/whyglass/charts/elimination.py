@@ -21,7 +21,8 @@ def spec() -> Chart:
     record of ``scores`` that is chosen), ``stays`` (``column``, the position among the labels;
     ``row``; ``label``; ``count`` and ``last``, the ends of its bar) and ``titles``.
     """
-    scale = alt.Scale(zero=False, nice=False, padding=10)
+    # From one column, so that the axis holds still while the scores come in.
+    scale = alt.Scale(domain={"unionWith": [1]}, zero=False, nice=False, padding=10)
     axis = alt.Axis(title="number of columns", grid=False, tickMinStep=1, tickCount=8, format="d")
     x, hidden = alt.X("count:Q", scale=scale, axis=axis), alt.X("count:Q", scale=scale, axis=None)
     y = alt.Y("mean:Q", scale=alt.Scale(zero=False), axis=alt.Axis(title=None, tickCount=5))
