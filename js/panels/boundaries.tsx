@@ -2,6 +2,7 @@ import "./boundaries.css";
 import { useRef, useState } from "preact/hooks";
 import { Chart } from "../components/chart";
 import { Notice, Select } from "../components/controls";
+import { useKept } from "../explorer/kept";
 import type { Panel } from "../explorer/panel";
 import {
   useActions,
@@ -11,7 +12,7 @@ import {
   useShared,
   withEdit,
 } from "../explorer/state";
-import { type Progress, useKept, useRequest, useStream } from "../host/hooks";
+import { type Progress, useRequest, useStream } from "../host/hooks";
 import type { Spec } from "../host/live-view";
 import { useBusy } from "../host/root";
 import type { Datum } from "../host/types";

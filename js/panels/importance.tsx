@@ -1,8 +1,9 @@
 import "./importance.css";
 import { Notice, Segmented, Select } from "../components/controls";
+import { useKept } from "../explorer/kept";
 import type { Panel } from "../explorer/panel";
 import { useCohort, useInfo, useShared } from "../explorer/state";
-import { useKept, useRequest } from "../host/hooks";
+import { useRequest } from "../host/hooks";
 import { Elimination } from "./importance/elimination";
 import { Ranking, Swarm } from "./importance/rankings";
 

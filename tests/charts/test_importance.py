@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from oracles.drawing import words
+from oracles.drawing import drawn, words
 from sklearn.tree import DecisionTreeRegressor
 
 import whyglass as wg
@@ -51,8 +51,9 @@ def test_a_dissenting_ranking_is_marked_and_its_favourite_shown():
 
 def test_elimination_marks_the_columns_that_stay(explainer):
     chart = explainer.eliminate_features(cv=2).chart(2)
-    stays = data(chart, "stays")
-    assert stays.loc[stays["kept"], "label"].tolist() == ["a.b", "x[0]"]
+    bars = [mark for mark in drawn(chart) if mark.get("strokeCap") == "round"]
+    kept = [bar["strokeOpacity"] == 1 for bar in bars]
+    assert data(chart, "stays").loc[kept, "label"].tolist() == ["a.b", "x[0]"]
     assert data(chart, "marker")["count"].tolist() == [2]
     assert set(NAMES) <= set(words(chart))
 

@@ -6,7 +6,8 @@ import vl_convert
 def drawn(chart):
     """Every mark, with its ``kind`` and its ``role``. The specification must be valid."""
     scene = vl_convert.vegalite_to_scenegraph(chart.to_dict(), allowed_base_urls=[])
-    return list(_marks(scene["scenegraph"]))
+    # A line's band is there to be clicked, and has no ink until its column is chosen.
+    return [mark for mark in _marks(scene["scenegraph"]) if mark.get("fillOpacity") != 0]
 
 
 def words(chart):

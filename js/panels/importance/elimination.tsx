@@ -3,8 +3,9 @@ import { Chart } from "../../components/chart";
 import { Button, Notice } from "../../components/controls";
 import { count } from "../../components/format";
 import { numberStops, Slider } from "../../components/slider";
+import { useKept } from "../../explorer/kept";
 import { useActions, useInfo, useShared } from "../../explorer/state";
-import { useCall, useKept, useRequest } from "../../host/hooks";
+import { useCall, useRequest } from "../../host/hooks";
 import { useBusy } from "../../host/root";
 import { type Drawn, useChoosing } from "./rankings";
 

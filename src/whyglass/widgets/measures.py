@@ -35,7 +35,7 @@ MOST_COUNTS = 30
 def labelled(context: Context, rows: Ints | None) -> Ints:
     """The rows of X, or of a cohort, that have a true value, in the order that samples take."""
     y, order = context.require_y("A score"), shuffled(context, rows)
-    known = context.cached("labelled", lambda: pd.notna(y).reshape(len(y), -1).all(axis=1))
+    known = context.cached("labelled", lambda: pd.DataFrame(y).notna().all(axis=1).to_numpy())
     if not known[order].any():
         raise ValueError("None of these rows has a true value, so there is nothing to score.")
     return order[known[order]]

@@ -15,6 +15,7 @@ import numpy as np
 from whyglass.arrays import Floats, Ints
 from whyglass.methods.context import Context
 from whyglass.methods.shapley import values
+from whyglass.models.head import Scale
 from whyglass.models.output import Output
 from whyglass.results.shap import ShapValues
 
@@ -116,7 +117,7 @@ class _Memory:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._most = min(KEPT_ROWS, max(2 * SLOW_ROWS, KEPT_VALUES // context.table.width))
-        self._rows: OrderedDict[tuple[int, str, int], _Explained] = OrderedDict()
+        self._rows: OrderedDict[tuple[int, Scale, int], _Explained] = OrderedDict()
         self._lock = threading.Lock()
 
     def leading(self, output: Output, positions: list[int]) -> list[_Explained]:
@@ -136,11 +137,10 @@ class _Memory:
         found = {position: self._rows.get((index, scale, position)) for position in positions}
         if new := [position for position, row in found.items() if row is None]:
             shap = values.explain(self._context, self._context.table.take(new), output)
-            whole = shap.base, shap.exact, shap.method
             for k, position in enumerate(new):
                 # Copies, since a view would keep its whole batch in memory.
-                own = shap.values[k].copy(), shap.stderr[k].copy()
-                found[position] = _Explained(*own, shap.prediction[k], *whole)
+                own = shap.values[k].copy(), shap.stderr[k].copy(), float(shap.prediction[k])
+                found[position] = _Explained(*own, shap.base, shap.exact, shap.method)
         rows = {(index, scale, position): row for position, row in found.items() if row}
         with self._lock:
             self._rows.update(rows)
