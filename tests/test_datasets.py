@@ -41,7 +41,7 @@ def test_a_fit_recovers_the_stated_effects(name):
         fit = LinearRegression(fit_intercept=False).fit(terms / sizes, data.y)
         assert (data.y - data.truth(data.X)).std() == pytest.approx(0.25, rel=0.02)
     else:
-        fit = LogisticRegression(C=1e6, fit_intercept=False).fit(terms / sizes, data.y)
+        fit = LogisticRegression(fit_intercept=False).fit(terms / sizes, data.y)
     np.testing.assert_allclose(fit.coef_.ravel(), sizes * list(stated.values()), atol=0.07)
 
 
@@ -56,7 +56,7 @@ def test_words_have_their_stated_effects():
     stated = {"wonderful": 3, "good": 2, "fine": 0.5, "slow": -1, "bad": -2, "awful": -3}
     stated |= {f"not_{word}": -effect for word, effect in stated.items()} | {"food": 0}
     counts = CountVectorizer(vocabulary=list(stated)).transform(data.X.str.replace("not ", "not_"))
-    fit = LogisticRegression(C=1e6, fit_intercept=False).fit(counts, data.y)
+    fit = LogisticRegression(fit_intercept=False).fit(counts, data.y)
     np.testing.assert_allclose(fit.coef_[0], list(stated.values()), atol=0.25)
     assert data.effects(["Not bad, and good", ""]).sum(axis=1).tolist() == [4, 0]
 
