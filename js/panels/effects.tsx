@@ -1,6 +1,7 @@
 import "./effects.css";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { Notice, Segmented } from "../components/controls";
+import { useKept } from "../explorer/kept";
 import type { Panel } from "../explorer/panel";
 import { useActions, useInfo, useScenario, useShared } from "../explorer/state";
 import { useRequest } from "../host/hooks";
@@ -15,8 +16,8 @@ type Mode = "one" | "two" | "all";
 function Effects() {
   const [{ columns }, scenario, feature] = [useInfo(), useScenario(), useShared("_feature")];
   const { selectColumn } = useActions();
-  const [mode, setMode] = useState<Mode>("one");
-  const [chosen, setChosen] = useState<number>();
+  const [mode, setMode] = useKept<Mode>("effects.mode", "one");
+  const [chosen, setChosen] = useKept<number | undefined>("effects.second", undefined);
   const paired = chosen === feature ? undefined : chosen;
   const lacking = feature === null || (mode === "two" && paired === undefined);
   const strongest = useRequest<number[]>("effects.strongest", lacking ? scenario : null);

@@ -129,6 +129,8 @@ def test_tiles_and_cells_choose_columns_and_the_marker_edits_two(lab):
     open_tab(view, "Row")
     lab.settle()
     assert prediction(view) == pytest.approx(expected)
+    open_tab(view, "Effects")
+    expect(heat).to_be_visible(timeout=60_000)
 
 
 def test_any_model_has_a_heat_map_and_names_stay_text(lab):

@@ -1,6 +1,7 @@
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { Chart } from "../../components/chart";
 import { Button } from "../../components/controls";
+import { useKept } from "../../explorer/kept";
 import { useActions, useInfo, useScenario } from "../../explorer/state";
 import { useRequest } from "../../host/hooks";
 import { type Drawn, Figure, type Levels, LevelsNote, NONE, portion, useDrawn } from "./parts";
@@ -21,8 +22,8 @@ const HEIGHT = 170;
 export function Curves({ column }: { column: number }) {
   const [{ columns, outputs, kind }, scenario] = [useInfo(), useScenario()];
   const { selectRow, set } = useActions();
-  const [centred, setCentred] = useState(false);
-  const [classes, setClasses] = useState(false);
+  const [centred, setCentred] = useKept("effects.centred", false);
+  const [classes, setClasses] = useKept("effects.classes", false);
   const answer = useDrawn<Effect>("partial", { column, centred, classes });
   const row = useRequest<Own>("effects.own", classes ? null : { ...scenario, column, centred });
   const { value, stale } = answer;

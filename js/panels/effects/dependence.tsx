@@ -1,5 +1,6 @@
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { Chart } from "../../components/chart";
+import { useKept } from "../../explorer/kept";
 import { useActions, useInfo, useShared } from "../../explorer/state";
 import {
   ColumnChoice,
@@ -26,7 +27,7 @@ interface Scatter extends Drawn {
 export function Dependence({ column }: { column: number }) {
   const [{ columns }, row, scale] = [useInfo(), useShared("row"), useShared("scale")];
   const { selectRow, setCohort } = useActions();
-  const [choice, setChoice] = useState(-1);
+  const [choice, setChoice] = useKept("effects.colour", -1);
   const colour = choice < 0 || choice === column ? null : choice;
   const answer = useDrawn<Scatter>("dependence", { column, colour, scale });
   const { value, stale } = answer;
