@@ -1,4 +1,4 @@
-"""JupyterLab and Voila on loopback, with all of their state in a scratch folder."""
+"""The hosts' servers on loopback, with all of their state in a scratch folder."""
 
 import json
 import os
@@ -16,7 +16,7 @@ import psutil
 TESTS = Path(__file__).parents[1]
 FOLDERS = (
     *("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"),
-    *("JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR"),
+    *("JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR", "XDG_CONFIG_HOME", "XDG_STATE_HOME"),
 )
 LAB_SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -27,9 +27,12 @@ LAB_SETTINGS = {
 
 
 class Server:
-    """A running ``"lab"`` or ``"voila"``. Its kernels can import from ``tests``."""
+    """A running ``"lab"`` or ``"voila"``, or else the module that ``arguments`` name.
 
-    def __init__(self, host, home, env=None):
+    Its kernels can import from ``tests``.
+    """
+
+    def __init__(self, host, home, env=None, arguments=None):
         self.host, self.token = host, secrets.token_hex(16)
         self.root = Path(home, "root")
         self.root.mkdir()
@@ -45,10 +48,10 @@ class Server:
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = Path(home, "server.log")
-        arguments = self._lab(env) if host == "lab" else self._voila()
+        arguments = arguments or (self._lab(env) if host == "lab" else self._voila())
         with self.log.open("w") as log:
             self._process = subprocess.Popen(
-                [sys.executable, "-m", *arguments, "--no-browser", f"--port={self.port}"],
+                [sys.executable, "-m", *arguments, f"--port={self.port}"],
                 env=env,
                 cwd=self.root,
                 stdin=subprocess.DEVNULL,
@@ -81,6 +84,7 @@ class Server:
         return [
             *("jupyterlab", "--allow-root", "--ip=127.0.0.1", "--ServerApp.port_retries=0"),
             f"--IdentityProvider.token={self.token}",
+            "--no-browser",
             "--LabApp.expose_app_in_browser=True",
             "--LabApp.news_url=None",
             "--LabApp.extension_manager=readonly",
@@ -90,7 +94,7 @@ class Server:
     def _voila(self):
         return [
             *("voila", str(self.root), "--Voila.ip=127.0.0.1", "--Voila.port_retries=0"),
-            *("--template=whyglass", "--show_tracebacks=True"),
+            *("--no-browser", "--template=whyglass", "--show_tracebacks=True"),
         ]
 
     def _wait(self):

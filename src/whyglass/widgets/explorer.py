@@ -2,7 +2,7 @@
 
 import operator
 import pkgutil
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from importlib import import_module
@@ -20,7 +20,8 @@ from whyglass.methods.context import Context
 from whyglass.methods.shapley import values
 from whyglass.models.head import IDENTITY
 from whyglass.results.shap import ShapValues
-from whyglass.widgets import panels, pins
+from whyglass.widgets import panels as panel_modules
+from whyglass.widgets import pins
 from whyglass.widgets.base import BadValue, View, shared
 from whyglass.widgets.cells import cells, label
 from whyglass.widgets.cohort import Cohorts, read_cohort
@@ -29,7 +30,9 @@ from whyglass.widgets.requests import interactive
 from whyglass.widgets.scenario import SCALES, Scenario, read_column, read_edits
 from whyglass.widgets.specs import stored_spec
 
-PANELS = tuple(module.name for module in pkgutil.iter_modules(panels.__path__))
+PANELS = tuple(module.name for module in pkgutil.iter_modules(panel_modules.__path__))
+# A column's control, which any panel may show.
+COMMON_REQUESTS = ("row.controls", "row.parse")
 
 
 class Edits(dict[Hashable, Any]):
@@ -95,22 +98,24 @@ class Explorer(View):
         lambda view, filters: view.cohorts.write(filters),
     )
     pinned = shared(traitlets.Bool(False), lambda _, param: param.flag())
-    tab = shared(traitlets.Any("row"), lambda _, param: param.choice(PANELS))
+    tab = shared(traitlets.Any("row"), lambda view, param: param.choice(view.panels))
     # The default needs SHAP values, which opening must not wait for. So the browser has its own
     # trait, a position, which is None until either side has found the strongest column.
     feature = traitlets.Any()
     _feature = shared(traitlets.Any(None), lambda view, param: read_column(view.context, param))
     _pins = shared(traitlets.Any(()), pins.read_pins, pins.write_pins)
 
-    def __init__(self, context: Context, **traits: Any) -> None:
+    def __init__(self, context: Context, panels: Iterable[str] = PANELS, **traits: Any) -> None:
         self.context = context
+        self.panels = _offered(panels)
+        self.tab = "row" if "row" in self.panels else self.panels[0]
         self._outputs = context.model.outputs
         self.cohorts = Cohorts(context)
         self._alone: dict[str, Panel] = {}
         self.explain = lru_cache(maxsize=16)(_explain)
         self.row = traits.pop("row", 0)
         opening = {"scale": context.scale, "target": self._opening_target(), **traits}
-        super().__init__("explorer", _info(context), **opening)
+        super().__init__("explorer", _info(context, self.panels), **opening)
         scenario = self.scenario
         # The kernels and the first chart load while the browser is loading the bundle.
         self._requests.prepare(
@@ -134,7 +139,7 @@ class Explorer(View):
     def selection(self) -> Any:
         """A copy of the cohort's rows of X, in X's container. Without a cohort, of all rows."""
         rows = find_cohort(self.context, self.cohort or []).positions
-        return self.context.table.take(rows).native
+        return self.context.given.take(rows).native
 
     @property
     def scenarios(self) -> pd.DataFrame:
@@ -157,8 +162,8 @@ class Explorer(View):
 
     def panel(self, name: str) -> "Panel":
         """One panel as a widget of its own, linked to this Explorer and to its other panels."""
-        if name not in PANELS:
-            raise ValueError(unknown("panel", name, PANELS))
+        if name not in self.panels:
+            raise ValueError(unknown("panel", name, self.panels))
         if name not in self._alone or self._alone[name].comm is None:
             self._alone[name] = Panel(self, name)
         return self._alone[name]
@@ -194,9 +199,9 @@ class Explorer(View):
 
     def _handler(self, name: str) -> Any:
         panel, _, function = name.partition(".")
-        if panel not in PANELS:
+        if panel not in self.panels and name not in COMMON_REQUESTS:
             return super()._handler(name)
-        return getattr(import_module(f"{panels.__name__}.{panel}"), function, None)
+        return getattr(import_module(f"{panel_modules.__name__}.{panel}"), function, None)
 
     def _opening_target(self) -> Hashable:
         context = self.context
@@ -242,7 +247,7 @@ class Explorer(View):
             return table.names[table.position(value)]
         if name == "target":
             return context.output(value).label
-        options = SCALES if name == "scale" else PANELS
+        options = SCALES if name == "scale" else self.panels
         if not isinstance(value, str) or value not in options:
             raise ValueError(unknown(name, value, options))
         return value
@@ -262,7 +267,15 @@ def _explain(scenario: Scenario) -> ShapValues:
     return values.explain(scenario.context, scenario.table, scenario.output)
 
 
-def _info(context: Context) -> dict[str, Any]:
+def _offered(panels: Iterable[str]) -> tuple[str, ...]:
+    names = (panels,) if isinstance(panels, str) else tuple(dict.fromkeys(panels))
+    for name in names or [""]:
+        if name not in PANELS:
+            raise ValueError(unknown("panel", name, PANELS))
+    return names
+
+
+def _info(context: Context, panels: tuple[str, ...]) -> dict[str, Any]:
     model = context.model
     outputs = [context.output(output, "auto") for output in model.outputs]
     return {
@@ -276,5 +289,5 @@ def _info(context: Context) -> dict[str, Any]:
         },
         "linked": model.link is not IDENTITY,
         "truth": context.y is not None,
-        "panels": list(PANELS),
+        "panels": list(panels),
     }
