@@ -74,7 +74,8 @@ def test_a_page_holds_nothing_of_any_other_row(path):
         ]
         if column["control"]["column"] == 2:
             incomes, stops = np.sort(X["income"]), column["control"]["stops"]
-            assert incomes[4] <= stops[1]["x"] < stops[-2]["x"] <= incomes[-5]
+            reach = [incomes[4], incomes[-5], *X["income"].iloc[[4, 9]]]
+            assert min(reach) <= stops[0]["x"] < stops[-1]["x"] <= max(reach)
 
 
 def test_the_summaries_are_the_models_own(path):

@@ -122,6 +122,7 @@ class View(_Guarded):
 
     def _ipython_display_(self) -> None:
         data, metadata = self._repr_mimebundle_() or ({}, {})
+        data["text/plain"] = f"A whyglass {type(self).__name__}. It needs a running notebook."
         display(data, metadata=metadata, raw=True)
         if {"explanation", "chart"} & {*dir(self)}:
             self._picture.show()

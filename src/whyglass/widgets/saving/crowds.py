@@ -37,7 +37,8 @@ def stops(column: Column, saved: Sequence[Any], count: int) -> list[Any]:
     # Few repeated values may be codes, between which a model would refuse a value.
     if len(column.counts) <= min(FEW_VALUES, len(numbers) / 3) and len(common) > 1:
         return sorted({*common, *ends})
-    places = _round_places(column, numbers, count) if len(numbers) >= 2 * CROWD else []
+    inner = numbers[CROWD - 1 : 1 - CROWD] if len(numbers) >= 2 * CROWD else numbers[:0]
+    places = _round_places(column, inner, column.to_numbers(ends), count) if len(inner) else []
     return sorted({*map(column.from_number, places), *common[: count // 8], *ends})
 
 
@@ -79,13 +80,13 @@ def _finite(column: Column, values: Sequence[Any]) -> list[Any]:
     return [value for value, cell in placed if cell["x"] is not None]
 
 
-def _round_places(column: Column, numbers: Floats, count: int) -> list[float]:
-    """Multiples of a round step, with finer ones where crowds are closer together than that."""
-    inner = numbers[CROWD - 1 : len(numbers) - CROWD + 1]
+def _round_places(column: Column, inner: Floats, ends: Floats, count: int) -> list[float]:
+    """Multiples of a round step, and of a finer one where most rows are, if there is a tail."""
     unit = 1 if column.kind != "date" else _DAY if np.ptp(inner) > 8 * _DAY else 60_000
     inner, whole = inner / unit, column.kind != "number"
+    reach = np.sort(np.append(inner, ends / unit))
     places: set[float] = set()
-    for part, share in ((inner, 0.7), (inner[: len(inner) * 9 // 10 + 1], 0.3)):
+    for part, share in ((reach, 0.7), (inner[: len(inner) * 9 // 10 + 1], 0.3)):
         if part[-1] > part[0]:
             # No finer than the rows themselves, or the last stop would be as good as a row's value.
             steps = max(4, min(count * share, len(part) / 2))
