@@ -4,8 +4,12 @@ A notebook keeps a widget's id but not its looks, and JupyterLab ignores a widge
 So the picture is an output of its own, which the live view hides (``js/host/picture.ts``).
 """
 
+import base64
+import json
 import logging
 import os
+import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -17,12 +21,18 @@ from IPython.display import display, update_display
 
 from whyglass.results.base import Result
 
-# Drawing imports Altair and holds up other work, so it waits for a pause this long.
+# Drawing imports Altair, which slows other work, so it waits for a pause this long.
 QUIET_SECONDS = 2.0
 # A browser that has said nothing yet may still be loading, or may not have scrolled to the view.
 UNSEEN_SECONDS = 8.0
 _PNG = "image/png"
 _ALT = "A picture of a whyglass view. Run the notebook to use it."
+_PIXEL_RATIO = 2
+_DRAW = f"""
+import sys, vl_convert
+png = vl_convert.vegalite_to_png(sys.stdin.read(), scale={_PIXEL_RATIO}, allowed_base_urls=[])
+sys.stdout.buffer.write(png)
+"""
 _log = logging.getLogger(__name__)
 
 
@@ -94,7 +104,7 @@ class Picture:
             if subject is None or subject is self._drawn:
                 return None
             named = subject.items() if isinstance(subject, Mapping) else [("", subject)]
-            drawn = [(name, *one.chart()._repr_mimebundle_()) for name, one in named]
+            drawn = [(name, *_draw(one.chart())) for name, one in named]
         except Exception:  # The live view says what is wrong.
             _log.debug("A view's picture could not be drawn", exc_info=True)
             return None
@@ -102,13 +112,25 @@ class Picture:
         self._drawn = subject if isinstance(subject, Result) else None
         html = "".join(
             f'<div class="{self._mark}"><b>{escape(str(name))}</b></div>'
-            f'<img class="{self._mark}" alt="{_ALT}" width="{metadata[_PNG]["width"]}" '
-            f'src="data:{_PNG};base64,{data[_PNG]}">'
-            for name, data, metadata in drawn
+            f'<img class="{self._mark}" alt="{_ALT}" width="{width}" '
+            f'src="data:{_PNG};base64,{png}">'
+            for name, png, width in drawn
         )
         output = {"text/html": html, "text/plain": _ALT}
         if len(drawn) != 1:
             return output, {}
         # The HTML carries the mark; the plain image is for viewers and exports without HTML.
-        _, data, metadata = drawn[0]
-        return output | {_PNG: data[_PNG]}, {_PNG: metadata[_PNG]}
+        _, png, width = drawn[0]
+        return output | {_PNG: png}, {_PNG: {"width": width}}
+
+
+def _draw(chart: Any) -> tuple[str, int]:
+    """A chart as a PNG in base 64, and its width on a page.
+
+    vl-convert holds the interpreter's lock while it draws, which would freeze the views and any
+    running cell. So it gets a process of its own.
+    """
+    spec = json.dumps(chart.to_dict(validate=False)).encode()
+    command = [sys.executable, "-P", "-c", _DRAW]
+    png = subprocess.run(command, input=spec, capture_output=True, check=True, timeout=120).stdout
+    return base64.b64encode(png).decode(), int.from_bytes(png[16:20]) // _PIXEL_RATIO
