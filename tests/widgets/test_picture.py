@@ -1,10 +1,7 @@
-import base64
-import io
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from PIL import Image
 from sklearn.linear_model import LinearRegression, Ridge
 
 import whyglass as wg
@@ -23,14 +20,13 @@ def outputs(monkeypatch):
     return shown
 
 
-def test_any_view_with_an_explanation_gets_a_picture(outputs):
-    models = {"<b>old": LinearRegression().fit(X, X[:, 0]), "new": Ridge().fit(X, X[:, 1])}
-    wg.compare(models, X)._ipython_display_()
+def test_any_view_with_a_chart_gets_its_picture(outputs):
+    models = {"old": LinearRegression().fit(X, X[:, 0]), "new": Ridge().fit(X, X[:, 1])}
+    view = wg.compare(models, X)
+    view._ipython_display_()
     (output,) = outputs
-    assert "&lt;b&gt;old" in output["text/html"]
-    pngs = [part.split('"')[0] for part in output["text/html"].split("base64,")[1:]]
-    assert len(set(pngs)) == 2
-    assert Image.open(io.BytesIO(base64.b64decode(pngs[0]))).convert("L").getextrema()[0] < 100
+    assert output["image/png"] == view.chart()._repr_mimebundle_()[0]["image/png"]
+    assert output["image/png"] in output["text/html"]
 
 
 def test_there_is_no_picture_of_a_failure_or_in_voila(outputs, monkeypatch):

@@ -129,7 +129,7 @@ class View(_Guarded):
 
     def _pictured(self) -> Any:
         """What has a ``chart()`` of the screen, or None while nothing has."""
-        return self.explanation if "explanation" in dir(self) else self
+        return self if "chart" in dir(self) else self.explanation
 
     def _reply(self, content: Any, buffers: list[bytes]) -> None:
         self._picture.postpone()

@@ -12,8 +12,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Mapping
-from html import escape
+from collections.abc import Callable
 from typing import Any
 
 from IPython.core.getipython import get_ipython
@@ -39,8 +38,8 @@ _log = logging.getLogger(__name__)
 class Picture:
     """The outputs that stand in for one widget. ``mark`` is their HTML class and display id.
 
-    ``subject`` gives what is on screen, as something with a ``chart()`` or several of those by
-    name, or None while it is not known.
+    ``subject`` gives what is on screen, as something with a ``chart()``, or None while it is not
+    known.
     """
 
     def __init__(self, mark: str, subject: Callable[[], Any]) -> None:
@@ -52,7 +51,7 @@ class Picture:
 
     def show(self) -> None:
         """Add the output to the running cell."""
-        shell = get_ipython()
+        shell: Any = get_ipython()
         # Voila's pages are never saved.
         if not hasattr(shell, "kernel") or "VOILA_KERNEL_ID" in os.environ:
             return
@@ -103,25 +102,16 @@ class Picture:
             subject = self._subject()
             if subject is None or subject is self._drawn:
                 return None
-            named = subject.items() if isinstance(subject, Mapping) else [("", subject)]
-            drawn = [(name, *_draw(one.chart())) for name, one in named]
+            png, width = _draw(subject.chart())
         except Exception:  # The live view says what is wrong.
             _log.debug("A view's picture could not be drawn", exc_info=True)
             return None
         # Only a result never changes.
         self._drawn = subject if isinstance(subject, Result) else None
-        html = "".join(
-            f'<div class="{self._mark}"><b>{escape(str(name))}</b></div>'
-            f'<img class="{self._mark}" alt="{_ALT}" width="{width}" '
-            f'src="data:{_PNG};base64,{png}">'
-            for name, png, width in drawn
-        )
-        output = {"text/html": html, "text/plain": _ALT}
-        if len(drawn) != 1:
-            return output, {}
         # The HTML carries the mark; the plain image is for viewers and exports without HTML.
-        _, png, width = drawn[0]
-        return output | {_PNG: png}, {_PNG: {"width": width}}
+        source = f"data:{_PNG};base64,{png}"
+        html = f'<img class="{self._mark}" alt="{_ALT}" width="{width}" src="{source}">'
+        return {"text/html": html, _PNG: png, "text/plain": _ALT}, {_PNG: {"width": width}}
 
 
 def _draw(chart: Any) -> tuple[str, int]:
