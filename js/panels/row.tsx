@@ -15,7 +15,7 @@ import { Effect } from "./row/effect";
 import { frameOf, type Span, strongestFirst, sum } from "./row/frame";
 import { Headline } from "./row/headline";
 import { LimeCaption, LimeFit, LimeWeight, useLime } from "./row/lime";
-import { Realism, Words } from "./row/notes";
+import { Realism, Waiting, Words } from "./row/notes";
 import { type Explained, Pushes } from "./row/pushes";
 import { cellOf, stopOf, useClasses, useCrossed, useExplanation, useSweeps } from "./row/scrubbing";
 import { Table } from "./row/table";
@@ -136,7 +136,7 @@ function RowView() {
           Waterfall
         </Button>
         <span
-          title={offline ? "LIME needs a kernel" : "Show LIME beside SHAP, in place of the chart"}
+          title={offline ? "LIME needs Python" : "Show LIME beside SHAP, in place of the chart"}
         >
           <Button pressed={surrogate} disabled={offline} onClick={() => setSurrogate(!surrogate)}>
             LIME
@@ -146,6 +146,7 @@ function RowView() {
       <div class="wg-stage">
         <Pushes chart="force" {...pushes} />
         <Notice error>{failure && `The model failed on this row. ${failure}`}</Notice>
+        <Waiting row={committed.row} awaited={!row && !failure} />
       </div>
       <div class="wg-workbench" data-lime={surrogate}>
         <div>

@@ -130,6 +130,11 @@ def test_a_drag_needs_no_kernel(lab, tmp_path):
         for _ in drag(slider(view, "income"), [0.1, 0.5, 0.9]):
             lab.settle()
             assert_shows(view, 0, income=slider_value(view, "income"))
+            widths = force.locator(".mark-rect path").evaluate_all(
+                "bars => bars.map(bar => bar.getBBox().width)"
+            )
+            sizes = np.sort(np.abs(shap_values(view)))
+            np.testing.assert_allclose(np.sort(widths) / max(widths), sizes / sizes[-1], atol=1e-3)
             pictures.add(picture(view))
             bars.add(force.inner_html())
             axes.add(force.locator(".role-axis-label").inner_html())
@@ -152,6 +157,10 @@ def test_choosing_a_listed_row_needs_no_kernel(lab, tmp_path):
         lab.page.keyboard.press("ArrowDown")
         lab.settle()
         assert_shows(view, 4)
+        view.get_by_label("Class").select_option(label="lost")
+        expect(view.get_by_text("Any cells that are running come first")).to_be_visible()
+    lab.settle()
+    assert_shows(view, 4, target="lost")
 
 
 def test_lime_follows_edits_and_its_width_needs_no_kernel(lab, tmp_path):

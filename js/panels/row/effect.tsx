@@ -115,7 +115,7 @@ export function Effect(props: Props) {
         <span
           title={
             offline
-              ? "Holding the chart needs a kernel"
+              ? "Holding the chart needs Python"
               : "Stay on this column while you drag another"
           }
         >

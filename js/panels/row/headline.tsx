@@ -62,7 +62,7 @@ function PinButton() {
   const { row, edits } = scenario;
   const kept = pins.some((pin) => scenarioKey({ ...scenario, ...pin }) === scenarioKey(scenario));
   const obstacle =
-    (offline && "Pinning needs a kernel") ||
+    (offline && "Pinning needs Python") ||
     (kept && "It is in the What if panel") ||
     (!edits.length && "Change a value first") ||
     (pins.length >= MOST_PINS && "Remove a scenario in the What if panel first");

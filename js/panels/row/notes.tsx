@@ -23,6 +23,14 @@ function useOverdue(waiting: boolean, key: string): boolean {
   return waiting && late === key;
 }
 
+/** Says why nothing is shown while a row is awaited for long. */
+export function Waiting({ row, awaited }: { row: number; awaited: boolean }) {
+  const overdue = useOverdue(awaited, String(row));
+  return (
+    <Notice>{overdue && "Waiting for the kernel. Any cells that are running come first."}</Notice>
+  );
+}
+
 interface Props {
   scenario: Scenario;
   /** During a drag these sentences are about the value before it. */
@@ -43,7 +51,9 @@ export function Words(props: Props & { answers: Answers; explained: boolean; fai
   const [copied, setCopied] = useState<string>();
   const excuse =
     (failed && "There is no prediction to put into words.") ||
-    (offline && explained && "Putting an edited row into words needs a kernel.") ||
+    (offline &&
+      explained &&
+      "Summarising an edited row, and checking that it is realistic, need Python.") ||
     (overdue && "The summary is waiting for the kernel.") ||
     error;
 
@@ -87,9 +97,6 @@ export function Realism({ scenario, moving }: Props) {
   });
   const overdue = useOverdue(busy, key);
   const verdict = useLast(edited ? slot.verdict : null);
-  if (edited && offline) {
-    return <p class="wg-aside">Checking that an edited row is realistic needs a kernel.</p>;
-  }
   if (error) return <Notice error>{error}</Notice>;
   if (overdue || !verdict?.oddities.length) return null;
   return (

@@ -116,7 +116,7 @@ export function Table({ onListed }: { onListed?: (positions: number[]) => void }
         <fieldset
           class="wg-query"
           disabled={offline}
-          title={offline ? "Sorting and searching need a kernel" : undefined}
+          title={offline ? "Sorting and searching need Python" : undefined}
         >
           {views.length > 1 && (
             <Segmented<number | string>
