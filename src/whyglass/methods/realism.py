@@ -6,7 +6,6 @@ the range, so that neither a long tail nor a crowd of equal values decides what 
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -61,14 +60,14 @@ def nearest_rows(context: Context, row: Table, count: int = 5) -> Ints:
     one of the two is missing. Equal distances go by position.
     """
     require_count("n", count)
-    pairs = [(profile, plain(row.series(j)[0])) for j, profile in enumerate(_profiles(context))]
+    pairs = [(known, plain(row.series(j)[0])) for j, known in enumerate(_profiles(context))]
     rough = np.zeros(len(context.table), np.int32)
-    for profile, cell in pairs:
-        rough += profile.rough_distances(cell)
+    for known, cell in pairs:
+        rough += known.rough_distances(cell)
     count = min(count, len(rough))
     # Rounding to bins moves each column's distance by less than one.
     close = np.flatnonzero(rough <= np.partition(rough, count - 1)[count - 1] + 2 * len(pairs))
-    exact = np.sum([profile.distances(cell, close) for profile, cell in pairs], axis=0)
+    exact = np.sum([known.distances(cell, close) for known, cell in pairs], axis=0)
     return close[np.argsort(exact, kind="stable")[:count]]
 
 
@@ -173,13 +172,15 @@ class _Numbers:
 _Profile = _Levels | _Numbers
 
 
-def _profiles(context: Context) -> list[_Profile]:
-    def build(columns: Iterable[Column]) -> list[_Profile]:
-        return [_Levels(c) if c.kind == "level" else _Numbers(c) for c in columns]
+def profile(context: Context, position: int) -> _Profile:
+    """What is learned of a column, once. A live view can ask for them one at a time, ahead."""
+    column = context.column(position)
+    kind = _Levels if column.kind == "level" else _Numbers
+    return context.cached(("realism", position), lambda: kind(column))
 
-    return context.cached(
-        "realism", partial(build, map(context.column, range(context.table.width)))
-    )
+
+def _profiles(context: Context) -> list[_Profile]:
+    return [profile(context, position) for position in range(context.table.width)]
 
 
 def _phrase(column: Column, cell: Any, relation: str) -> str:

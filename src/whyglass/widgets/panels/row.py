@@ -10,7 +10,7 @@ from whyglass.data.column import MOST_STOPS
 from whyglass.methods.context import Context
 from whyglass.methods.effects.curves import curves
 from whyglass.methods.lime.tabular import Neighbourhood
-from whyglass.methods.realism import nearest_rows, oddities
+from whyglass.methods.realism import nearest_rows, oddities, profile
 from whyglass.methods.shapley import values
 from whyglass.methods.summary import summarise
 from whyglass.widgets import cells, listing
@@ -119,14 +119,17 @@ def words(view: Explorer, params: Param) -> str:
 
 
 @background
-def realism(view: Explorer, params: Param) -> Part:
+def realism(view: Explorer, params: Param) -> Iterator[Part | None]:
     """How the edits have taken the row out of the data and, if they have, the nearest real rows."""
     context = view.context
     scenario = Scenario.read(context, params)
     row = scenario.table
+    for position in range(row.width):  # Of a large table, all at once would hold up the lane.
+        profile(context, position)
+        yield None
     found = oddities(context, row, [column for column, _ in scenario.edits])
-    nearest = nearest_rows(context, row, NEAREST) if found else []
-    return {
+    nearest = nearest_rows(context, row, NEAREST).tolist() if found else []
+    yield {
         "oddities": [oddity.text for oddity in found],
         "nearest": [{"position": k, "name": cells.label(context.table.index[k])} for k in nearest],
     }
