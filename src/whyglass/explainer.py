@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from whyglass.results.importance import PermutationImportance, TreeImportance
     from whyglass.results.interactions import Interactions
     from whyglass.results.lime import LimeWeights
-    from whyglass.results.pdp import PartialDependence
     from whyglass.results.rankings import ColumnRanking, PairRanking
     from whyglass.widgets.explorer import Explorer
 
@@ -125,20 +124,35 @@ class Explainer:
         return interactions(context, context.rows(rows), context.output(target))
 
     def pdp(
-        self, column: Any, *, grid: Any = None, target: Hashable | None = None
-    ) -> PartialDependence:
+        self,
+        column: Any = None,
+        *,
+        grid: Any = None,
+        target: Hashable | None = None,
+        classes: bool = False,
+    ) -> Any:
         """Partial dependence and each row's own curve (ICE), on the prediction scale.
 
         Parameters
         ----------
         column
-            A column, or a pair ``(a, b)`` of columns.
+            A column, or a pair ``(a, b)`` of columns. By default every column, side by side.
         grid
             The values to try; for a pair, one sequence for each column. By default round values
             over the column's range, or its levels.
+        classes
+            Whether to give one column's curve for every class at once.
         """
-        from whyglass.methods.effects.pdp import pdp
+        from whyglass.methods.effects.pdp import pdp, pdp_of_classes, pdp_of_columns
 
+        if classes:
+            if column is None or target is not None:
+                raise ValueError("classes=True takes one column and no target.")
+            return pdp_of_classes(self._context, column, grid)
+        if column is None:
+            if grid is not None:
+                raise ValueError("A grid needs a column. Name one, or leave out grid.")
+            return pdp_of_columns(self._context, target)
         return pdp(self._context, column, grid, target)
 
     def ale(

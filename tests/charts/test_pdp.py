@@ -11,8 +11,6 @@ from sklearn.inspection import partial_dependence
 import whyglass as wg
 from whyglass.charts import pdp
 from whyglass.data.column import Column
-from whyglass.methods.context import Context
-from whyglass.methods.effects.pdp import pdp_of_classes, pdp_of_columns
 from whyglass.models.output import Output
 
 OUTPUT = Output(0, 0, "price", "value")
@@ -60,7 +58,7 @@ def test_all_classes_together_are_scikit_learns():
     X, y = load_iris(return_X_y=True, as_frame=True)
     model = RandomForestClassifier(5, random_state=0).fit(X, np.array(["a.b", "it's", "z"])[y])
     name, grid = X.columns[2], [1.0, 3.0, 6.0]
-    result = pdp_of_classes(Context(model, X), name, grid)
+    result = wg.Explainer(model, X).pdp(name, grid=grid, classes=True)
     expected = partial_dependence(model, X, [name], custom_values={name: grid})["average"]
     np.testing.assert_allclose(result.to_frame()[model.classes_].T, expected)
     chart = result.chart(centred=True)
@@ -70,7 +68,7 @@ def test_all_classes_together_are_scikit_learns():
 
 def test_small_multiples_hold_each_columns_own_average_and_draw_the_widest():
     X = mixed_table()
-    result = pdp_of_columns(Context(mixed_model, X))
+    result = wg.Explainer(mixed_model, X).pdp()
     frame, explainer = result.to_frame(), wg.Explainer(mixed_model, X)
     for name, lines in frame.groupby("column"):
         alone = explainer.pdp(name, grid=lines["value"].tolist())

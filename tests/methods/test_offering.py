@@ -17,7 +17,7 @@ from whyglass.methods.offering import offer
 from whyglass.methods.shapley.values import explain
 
 RNG = np.random.default_rng(0)
-X = pd.DataFrame(RNG.normal(size=(300, 4)), columns=["a", "b", "c", "other columns"])
+X = pd.DataFrame(RNG.normal(size=(200, 4)), columns=["a", "b", "c", "other columns"])
 Y = (X.a + X.c > 0).astype(int)
 
 

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from joblib import cpu_count
+from tqdm.auto import tqdm
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -17,8 +18,6 @@ def progress(items: Iterable[T], total: int, description: str) -> Iterable[T]:
     """``items``, with a bar once they have taken a while. A widget's threads show none."""
     if total <= 2 or threading.current_thread() is not threading.main_thread():
         return items
-    from tqdm.auto import tqdm
-
     return tqdm(items, description, total, leave=False, delay=QUIET_SECONDS)
 
 

@@ -172,7 +172,7 @@ def _levels(column: Column) -> Values:
         return Values(column, places, levels, spread=max(1.0, len(levels) / 3))
     levels = list(counts)
     # Taking another row's identifier or free text is no change that anyone could make.
-    identifies = len(levels) > max(MOST_STOPS, 0.9 * sum(counts.values()))
+    identifies = len(levels) > max(FEW_VALUES, 0.9 * sum(counts.values()))
     places = np.arange(0 if identifies else min(len(levels), MOST_LEVELS), dtype=np.float64)
     return Values(column, places, levels, ordered=False)
 
