@@ -11,9 +11,9 @@ from whyglass.methods.context import Context
 KEPT = 8
 
 
-def recent(context: Context, name: str, key: Hashable) -> dict[str, Any]:
-    """A dict for this key, empty at first. Only the latest few of each ``name`` are kept."""
-    return context.cached(name, lambda: lru_cache(KEPT)(lambda _: dict[str, Any]()))(key)
+def recent(context: Context, name: str, key: Hashable, kept: int = KEPT) -> dict[Hashable, Any]:
+    """A dict for this key, empty at first. Only the latest ``kept`` of each ``name`` stay."""
+    return context.cached(name, lambda: lru_cache(kept)(lambda _: dict[Hashable, Any]()))(key)
 
 
 def digest(rows: Ints | None) -> bytes | None:

@@ -1,5 +1,8 @@
 """What a cohort's filters test: a column, the truth, the prediction or the error of each row."""
 
+from collections.abc import Generator, Iterator
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -8,6 +11,8 @@ from whyglass.data.column import Column
 from whyglass.data.filters import Filter, json_value
 from whyglass.methods.context import Context
 from whyglass.models.output import Output
+
+BATCH_ROWS = 16_384
 
 
 def subject(context: Context, given: Filter) -> Column:
@@ -33,7 +38,14 @@ def subject(context: Context, given: Filter) -> Column:
 
 def predictions(context: Context) -> Floats:
     """Every output for every row of X."""
-    return context.cached("predictions", lambda: context.model.predict(context.table))
+    return context.cached("predictions", lambda: np.concatenate(list(_batches(context))))
+
+
+def predicting(context: Context) -> Generator[None, None, Floats]:
+    """`predictions`, a batch at each step. Batches are kept, so a second call is free."""
+    for _ in _batches(context):
+        yield
+    return predictions(context)
 
 
 def prediction(context: Context, output: Output) -> Column:
@@ -82,6 +94,16 @@ def has_error(context: Context, output: Output) -> bool:
     if context.y is None or context.model.is_classifier:
         return context.y is not None and context.y.ndim == 1
     return context.y.dtype == bool or truth(context, output).kind in ("number", "integer")
+
+
+def _batches(context: Context) -> Iterator[Floats]:
+    table, size = context.table, min(context.table.batch_size, BATCH_ROWS)
+
+    def predict(start: int) -> Floats:
+        return context.model.predict(table.take(slice(start, start + size)))
+
+    for start in range(0, len(table), size):
+        yield context.cached(("predictions", start, size), partial(predict, start))
 
 
 def _absolute(context: Context, output: Output) -> Column:

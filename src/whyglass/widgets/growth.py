@@ -1,15 +1,14 @@
 """Measuring a growing sample of rows in short steps, and keeping what has been measured."""
 
-import hashlib
 import time
 from collections.abc import Callable, Hashable, Iterator
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from whyglass.arrays import Floats, Ints
 from whyglass.methods.context import Context
+from whyglass.methods.recent import digest, recent
 
 STEP_SECONDS = 0.1
 KEPT = 32
@@ -20,12 +19,6 @@ class Measured(NamedTuple):
 
     positions: Ints
     values: Floats
-
-
-def remembered(context: Context, key: Hashable, rows: Ints) -> dict[Hashable, Any]:
-    """A place to keep what ``key`` names for these rows. Only the latest few places are kept."""
-    places = context.cached("growth", lambda: lru_cache(KEPT)(lambda *_: {}))
-    return places(key, hashlib.sha256(rows.tobytes()).digest())
 
 
 def growing(
@@ -42,7 +35,7 @@ def growing(
     Its results are joined along their first axis or, if ``summed``, added. A step that has too
     little news to be worth drawing gives None.
     """
-    place, size, drawn = remembered(context, key, rows), first, 0
+    place, size, drawn = recent(context, "growth", (key, digest(rows)), KEPT), first, 0
     found: Measured | None = place.get("found")
     if found:
         drawn = len(found.positions)

@@ -13,7 +13,7 @@ from whyglass.methods import subjects
 from whyglass.methods.cohorts import Explained, compare_explained, find_cohort
 from whyglass.methods.context import Context
 from whyglass.results.cohorts import CohortComparison
-from whyglass.widgets import cells, listing
+from whyglass.widgets import cells
 from whyglass.widgets.cohort import MOST_FILTERS, cohort_rows, read_cohort, read_subject
 from whyglass.widgets.explorer import Explorer
 from whyglass.widgets.params import Param
@@ -58,8 +58,7 @@ def compare(view: Explorer, params: Param) -> Iterator[Part | None]:
     cohort = read_cohort(view, params)
     if cohort is None:
         cohort = find_cohort(context, [])
-    predictions = yield from listing.all_predictions(context)
-    context.cached("predictions", lambda: predictions)
+    yield from subjects.predicting(context)
     if context.model.is_classifier:
         subjects.predicted_class(context)
     sides: list[Explained | None] = [None, None]

@@ -25,13 +25,14 @@ from whyglass.methods.context import Context
 from whyglass.methods.effects.ale import ale
 from whyglass.methods.effects.curves import curves
 from whyglass.methods.effects.pdp import PAIR_POINTS
+from whyglass.methods.recent import digest, recent
 from whyglass.methods.shapley.interactions import interactions
 from whyglass.models.output import Output
 from whyglass.widgets import cells
 from whyglass.widgets.cohort import cohort_rows
 from whyglass.widgets.effect_samples import FEWEST_ROWS, Rows, thinned
 from whyglass.widgets.explorer import Explorer
-from whyglass.widgets.growth import growing, remembered
+from whyglass.widgets.growth import growing
 from whyglass.widgets.panels.row import LEVELS
 from whyglass.widgets.panels.row import _grid as plotted_grid
 from whyglass.widgets.params import Param
@@ -224,7 +225,7 @@ def multiples(view: Explorer, params: Param) -> Parts:
         yield {"total": 0}
         return
     sizes = sorted({min(size, len(rows.order)) for size in TILE_ROWS[rows.fast]})
-    known = remembered(context, ("tiles", tuple(asked), output.index), rows.order[: sizes[-1]])
+    known = recent(context, "tiles", (tuple(asked), output.index, digest(rows.order[: sizes[-1]])))
     sizes = [size for size in sizes if size >= known.get("rows", 0)]
     for size in sizes:
         sample = rows.order[:size]
@@ -268,7 +269,7 @@ def _stop(column: Column, grid: list[Any], value: Any, alone: bool = False) -> P
 def _local_effects(
     context: Context, j: int, output: Output, rows: Ints, beside: ale_data.Curve
 ) -> Part:
-    column, place = context.column(j), remembered(context, ("ale", j, output.index), rows)
+    column, place = context.column(j), recent(context, "ale", (j, output.index, digest(rows)))
     try:
         if "found" not in place:
             place["found"] = ale(context, column.name, target=output.label, rows=np.sort(rows))
