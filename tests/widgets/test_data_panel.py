@@ -62,3 +62,13 @@ def test_a_pair_draws_a_sample_that_holds_a_small_cohort_whole(X, visitor):
     assert points["name"].tolist() == rows.index.astype(str).tolist()
     assert set(points["row"][points["inside"]]) == set(np.flatnonzero(X["a"] >= 2))
     assert answer["notes"][0].startswith(f"{len(points):,} of 3,000 rows")
+
+
+def test_the_selected_row_is_drawn_though_the_sample_left_it_out():
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(3000, 2)), columns=["a", "b"])
+    visitor = Visitor(wg.explore(lambda rows: rows["a"], X))
+    sampled = set(visitor.ask("data.pair", a=0, b=1)[0]["data"]["points"]["row"])
+    row = max(set(X.index) - sampled)
+    points = pd.DataFrame(visitor.ask("data.pair", a=0, b=1, row=row)[0]["data"]["points"])
+    assert len(points) == len(sampled)
+    assert points.set_index("row").loc[row, ["x", "y"]].tolist() == X.loc[row].tolist()

@@ -151,3 +151,13 @@ def test_values_that_the_model_refuses_are_left_out_and_a_pair_is_two_columns():
     assert "out of bounds" in part["ale"]["error"]
     with pytest.raises(RuntimeError, match="two different columns"):
         visitor.ask("effects.surface", target=0, pair=[1, 1])
+
+
+def test_the_edited_row_has_a_point_and_strong_columns_come_first():
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(50, 25))).add_prefix("c")
+    visitor = Visitor(wg.explore(lambda rows: 9 * rows["c23"] + rows["c4"], X))
+    assert visitor.ask("effects.order")[0][:2] == [23, 4]
+    edits = [{"column": 23, "key": "2.0"}]
+    point = visitor.ask("effects.own_point", target=0, row=3, edits=edits, column=23)[0]
+    assert point["cell"]["x"] == 2
+    assert point["value"] == pytest.approx(9 * (2 - X["c23"].mean()))

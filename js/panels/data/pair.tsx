@@ -29,7 +29,7 @@ export function Pair({ columns, onChange }: { columns: Columns; onChange: (to: C
   const [a, b] = columns;
   const [names, cohort, row] = [useInfo().columns, useCohort(), useShared("row")];
   const { selectRow, setCohort } = useActions();
-  const { value, stale, error } = useRequest<Drawn>("data.pair", { a, b, cohort });
+  const { value, stale, error } = useRequest<Drawn>("data.pair", { a, b, cohort, row });
   const options = useMemo(() => names.map((name, k) => [k, name] as const), []);
   const chosen = useMemo(() => value?.data.points.filter((p) => p.row === row) ?? [], [value, row]);
   const levels = value?.axes.y.keys.length ?? 0;

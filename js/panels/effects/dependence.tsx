@@ -1,7 +1,10 @@
 import { useMemo } from "preact/hooks";
 import { Chart } from "../../components/chart";
+import type { Cell } from "../../components/slider";
 import { useKept } from "../../explorer/kept";
-import { useActions, useInfo, useShared } from "../../explorer/state";
+import { useActions, useInfo, useScenario } from "../../explorer/state";
+import { useRequest } from "../../host/hooks";
+import type { Datum } from "../../host/types";
 import {
   ColumnChoice,
   type Drawn,
@@ -23,18 +26,34 @@ interface Scatter extends Drawn {
   whole: boolean;
 }
 
+/** Where the selected row is: on its own point, unless it is edited or not among those drawn. */
+function useRing(drawn?: Scatter): Datum[] {
+  const scenario = useScenario();
+  const points = scenario.edits.length ? undefined : drawn?.data?.points;
+  const point = points?.find(({ row }) => row === scenario.row);
+  const { value: own, stale } = useRequest<{ cell: Cell; value: number }>(
+    "effects.own_point",
+    drawn?.total && !point ? { ...scenario, column: drawn.column } : null,
+  );
+  return useMemo(() => {
+    if (point) return [point];
+    if (!drawn?.total || !own || stale) return [];
+    const { cell, value } = own;
+    if (!drawn.levels) return cell.x === null ? [] : [{ x: cell.x, value }];
+    return drawn.keys.includes(cell.key) ? [{ y: drawn.keys.indexOf(cell.key), value }] : [];
+  }, [drawn, point, own, stale]);
+}
+
 /** A column's SHAP values against its own values. */
 export function Dependence({ column }: { column: number }) {
-  const [{ columns }, row, scale] = [useInfo(), useShared("row"), useShared("scale")];
+  const [{ columns }, { scale }] = [useInfo(), useScenario()];
   const { selectRow, setCohort } = useActions();
   const [choice, setChoice] = useKept("effects.colour", -1);
   const colour = choice < 0 || choice === column ? null : choice;
   const answer = useDrawn<Scatter>("dependence", { column, colour, scale });
   const { value, stale } = answer;
-  const data = useMemo(
-    () => ({ ...value?.data, chosen: value?.data?.points.filter((at) => at.row === row) ?? [] }),
-    [value, row],
-  );
+  const chosen = useRing(value);
+  const data = useMemo(() => ({ ...value?.data, chosen }), [value, chosen]);
 
   function brushed({ column, levels, keys, whole }: Scatter, [low, high]: number[]) {
     // A lane or a whole number is taken if the brush reaches its middle, or lies within it.

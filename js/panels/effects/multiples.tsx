@@ -1,17 +1,31 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Chart } from "../../components/chart";
-import { Button } from "../../components/controls";
+import { Button, Notice } from "../../components/controls";
 import { count } from "../../components/format";
 import { useInfo, useShared } from "../../explorer/state";
+import { useRequest } from "../../host/hooks";
 import { Figure, portion, useDrawn } from "./parts";
 
 const PAGE = 20;
 const TILE = { width: 160, height: 124 };
 
-/** A small partial dependence plot for each column, a page at a time. */
-export function Multiples({ onChoose }: { onChoose: (column: number) => void }) {
-  const [{ columns: names }, feature] = [useInfo(), useShared("_feature")];
-  const [first, setFirst] = useState(Math.floor((feature ?? 0) / PAGE) * PAGE);
+interface Props {
+  onChoose: (column: number) => void;
+}
+
+/** A small partial dependence plot for each column. Over several pages, the strong come first. */
+export function Multiples({ onChoose }: Props) {
+  const { columns } = useInfo();
+  const paged = columns.length > PAGE;
+  const { value, error } = useRequest<number[]>("effects.order", paged ? {} : null);
+  const order = paged ? value : [...columns.keys()];
+  if (error) return <Notice error>{error}</Notice>;
+  return order ? <Pages {...{ order, onChoose }} /> : <div class="wg-skeleton" />;
+}
+
+function Pages({ order, onChoose }: Props & { order: number[] }) {
+  const feature = useShared("_feature");
+  const [first, setFirst] = useState(Math.floor(order.indexOf(feature ?? order[0]) / PAGE) * PAGE);
   const [room, setRoom] = useState(5);
   const frame = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -21,18 +35,18 @@ export function Multiples({ onChoose }: { onChoose: (column: number) => void }) 
     observer.observe(frame.current as HTMLElement);
     return () => observer.disconnect();
   }, []);
-  const columns = [...names.keys()].slice(first, first + PAGE);
-  const answer = useDrawn("multiples", { columns, across: Math.min(room, names.length) });
+  const columns = order.slice(first, first + PAGE);
+  const answer = useDrawn("multiples", { columns, across: Math.min(room, order.length) });
 
-  const tools = names.length > PAGE && (
+  const tools = order.length > PAGE && (
     <>
-      {`${count(first + 1)}–${count(first + columns.length)} of ${count(names.length)} columns`}
+      {`${count(first + 1)}–${count(first + columns.length)} of ${count(order.length)} columns, strong ones first`}
       <Button label="Previous columns" disabled={!first} onClick={() => setFirst(first - PAGE)}>
         ‹
       </Button>
       <Button
         label="Next columns"
-        disabled={first + PAGE >= names.length}
+        disabled={first + PAGE >= order.length}
         onClick={() => setFirst(first + PAGE)}
       >
         ›

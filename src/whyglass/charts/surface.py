@@ -46,7 +46,7 @@ def spec(
         scale=alt.Scale(scheme="viridis"),
         legend=alt.Legend(
             title=None,
-            gradientLength=min(height, 200),
+            gradientLength=alt.ExprRef("min(height, 200)"),
             gradientThickness=12,
             format=".3~p" if percent else alt.Undefined,
         ),

@@ -48,11 +48,13 @@ def pairs(view: Explorer, params: Param) -> Iterator[Part | None]:
 
 @interactive
 def pair(view: Explorer, params: Param) -> Part:
-    """The rows over columns ``a`` and ``b``, with the cohort's picked out."""
+    """The rows over columns ``a`` and ``b``, with the cohort's picked out, and any ``row``."""
     context, cohort = view.context, read_cohort(view, params)
     chosen = (context.column(read_column(context, params[name])) for name in "ab")
     across, up = pair_data.oriented(*chosen)
     rows = _drawn(context, cohort)
+    if params["row"].given and (row := params["row"].index(len(context.table))) not in rows:
+        rows = np.sort(np.append(rows[1:], row))
     x, y = pair_data.side(across, rows, "x"), pair_data.side(up, rows, "y")
     data = pair_data.datasets(x, y, rows, None if cohort is None else cohort.mask)
     points = data["points"]

@@ -21,6 +21,7 @@ from whyglass.charts import (
 )
 from whyglass.charts.points_data import level_count, units
 from whyglass.data.column import Column
+from whyglass.methods.boundaries import telling_columns
 from whyglass.methods.context import Context
 from whyglass.methods.effects.ale import ale
 from whyglass.methods.effects.curves import curves
@@ -137,6 +138,15 @@ def dependence(view: Explorer, params: Param) -> Parts:
 
 
 @background
+def own_point(view: Explorer, params: Param) -> Part:
+    """The row's ``cell`` in a column and its SHAP ``value``, with its edits."""
+    context = view.context
+    scenario, j = Scenario.read(context, params), read_column(context, params["column"])
+    cell = cells.cells(context.column(j), [dict(scenario.edits).get(j, scenario.own(j))])[0]
+    return {"cell": cell, "value": view.explain(scenario).values[0, j]}
+
+
+@background
 def surface(view: Explorer, params: Param) -> Parts:
     """The partial dependence on a ``pair`` of columns."""
     context, rows = view.context, Rows(view, params)
@@ -208,6 +218,12 @@ def strengths(view: Explorer, params: Param) -> Parts:
                 context.table.names, means, most=int(np.clip(paired, 2, PAIRED_COLUMNS))
             ),
         }
+
+
+@background
+def order(view: Explorer, params: Param) -> list[int]:
+    """Every column, beginning with those that move the prediction most."""
+    return telling_columns(view.context)
 
 
 @background
