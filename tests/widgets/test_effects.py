@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from browser.scenes import fussy, hostile, loans
 from oracles.mixed import mixed_model, mixed_table
+from sklearn.tree import DecisionTreeRegressor
 from widgets.visitor import Visitor
 
 import whyglass as wg
@@ -156,7 +157,9 @@ def test_values_that_the_model_refuses_are_left_out_and_a_pair_is_two_columns():
 def test_the_edited_row_has_a_point_and_strong_columns_come_first():
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(50, 25))).add_prefix("c")
     visitor = Visitor(wg.explore(lambda rows: 9 * rows["c23"] + rows["c4"], X))
-    assert visitor.ask("effects.order")[0][:2] == [23, 4]
+    assert visitor.ask("effects.order", target=0)[0][:2] == [23, 4]
+    tree = DecisionTreeRegressor(random_state=0).fit(X, 9 * (X["c23"] > 0) + (X["c4"] > 0))
+    assert Visitor(wg.explore(tree, X)).ask("effects.order", target=0)[0][:2] == [23, 4]
     edits = [{"column": 23, "key": "2.0"}]
     point = visitor.ask("effects.own_point", target=0, row=3, edits=edits, column=23)[0]
     assert point["cell"]["x"] == 2

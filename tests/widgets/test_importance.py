@@ -132,3 +132,8 @@ def test_a_long_fit_holds_up_no_other_request_and_can_be_stopped():
     finish(view)
     assert len(fits) == made
     assert not ask("elimination")[0]["running"]
+
+
+def test_a_function_is_not_offered_elimination():
+    ask, _ = visit(lambda rows: rows["a"], X, y)
+    assert "a function cannot be refitted" in ask("elimination")[0]["unable"]

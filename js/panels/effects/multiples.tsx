@@ -15,9 +15,9 @@ interface Props {
 
 /** A small partial dependence plot for each column. Over several pages, the strong come first. */
 export function Multiples({ onChoose }: Props) {
-  const { columns } = useInfo();
+  const [{ columns }, target] = [useInfo(), useShared("target")];
   const paged = columns.length > PAGE;
-  const { value, error } = useRequest<number[]>("effects.order", paged ? {} : null);
+  const { value, error } = useRequest<number[]>("effects.order", paged ? { target } : null);
   const order = paged ? value : [...columns.keys()];
   if (error) return <Notice error>{error}</Notice>;
   return order ? <Pages {...{ order, onChoose }} /> : <div class="wg-skeleton" />;

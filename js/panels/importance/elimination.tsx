@@ -18,6 +18,8 @@ interface Curve extends Drawn {
 
 interface Run {
   running: boolean;
+  /** Why this model cannot be refitted. */
+  unable?: string;
   stopping?: boolean;
   error?: string;
   /** Whether it was started for the score, class and cohort on screen. */
@@ -42,6 +44,7 @@ export function Elimination({ params }: { params: object }) {
     return () => clearTimeout(timer);
   }, [run, look.busy]);
   if (!run) return <Notice error>{look.error}</Notice>;
+  if (run.unable) return <Notice>{run.unable}</Notice>;
 
   function order(order: "start" | "stop") {
     if (order === "start") choose(undefined);

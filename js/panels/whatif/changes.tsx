@@ -1,6 +1,6 @@
 import { reading, signed } from "../../components/format";
 import type { Edit } from "../../explorer/contract";
-import { useInfo } from "../../explorer/state";
+import { useInfo, useShared } from "../../explorer/state";
 
 export interface Change {
   column: number;
@@ -33,16 +33,17 @@ interface MovedProps {
 
 /** A prediction, and how far it has moved. Probabilities move by percentage points. */
 export function Moved({ was, prediction, picked, live, dimmed }: MovedProps) {
-  const { kind } = useInfo();
+  const [{ kind, outputs }, target] = [useInfo(), useShared("target")];
   const move = prediction - was;
   const announced = live ? ({ role: "status", "aria-label": "Prediction" } as const) : {};
   return (
     <span class="wg-moved" title={`was ${reading(was, kind)}`} data-dimmed={dimmed}>
-      {picked !== undefined && <span class="wg-picked">{picked}</span>}
+      {outputs.length > 1 && <span class="wg-measured">{outputs[target].name}</span>}
       <b data-value={prediction} {...announced}>
         {reading(prediction, kind)}
       </b>
       <span data-sign={Math.sign(move)}>
+        {picked !== undefined && <span class="wg-picked">{`classed as ${picked}`}</span>}
         {move !== 0 && (kind === "probability" ? `${signed(100 * move)} pts` : signed(move))}
       </span>
     </span>

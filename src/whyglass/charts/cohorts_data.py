@@ -35,14 +35,15 @@ def datasets(frame: pd.DataFrame, most: int = MOST_COLUMNS) -> dict[str, pd.Data
 def notes(frame: pd.DataFrame, summary: pd.DataFrame, output: Output, *, exact: bool) -> list[str]:
     """Sentences on what the bars add up to, and on how sure they are."""
     lines = []
+    counts = summary[["explained rows", "rows"]].to_numpy().tolist()
+    sampled = any(explained < size for explained, size in counts)
     gap = summary["mean output"].iloc[0] - summary["mean output"].iloc[1]
     if np.isnan(gap):
         lines.append(f"There is nothing to compare. SHAP values are changes in {units(output)}.")
     else:
-        gap_text = figure(gap, signed=True)
-        lines.append(f"The bars add up to the gap in mean {units(output)}: {gap_text}.")
-    counts = summary[["explained rows", "rows"]].to_numpy().tolist()
-    if any(explained < size for explained, size in counts):
+        gap_text, whose = figure(gap, signed=True), "the sample's" if sampled else "the"
+        lines.append(f"The bars add up to {whose} gap in mean {units(output)}: {gap_text}.")
+    if sampled:
         inside, outside = (portion(explained, size, "rows") for explained, size in counts)
         lines.append(f"SHAP values are of a sample: {inside} in the cohort, {outside} outside it.")
     if frame["stderr"].gt(0).any():

@@ -43,7 +43,7 @@ class Refitter:
         self.y = y
         self._seed = context.seed
         self._commonest = cache(lambda j: self.table.series(j).mode())
-        self._template = _template(context.model.estimator)
+        self._template = refittable(context.model.estimator)
         self._fitted_entry = _entry(_chosen(context.model.estimator))
         self.holds = _points_at_columns(self._template)
         if not self.holds and len(used) > 1:
@@ -118,7 +118,8 @@ def _chosen(model: Any) -> Any:
     return _chosen(model.best_estimator_) if hasattr(model, "best_estimator_") else model
 
 
-def _template(model: Any) -> Any:
+def refittable(model: Any) -> Any:
+    """The estimator of which to fit copies. Without one, a TypeError says why."""
     model = _chosen(model)
     if not (hasattr(model, "fit") and hasattr(model, "get_params")):
         raise TypeError(

@@ -24,7 +24,7 @@ from whyglass.data.column import Column
 from whyglass.methods.boundaries import telling_columns
 from whyglass.methods.context import Context
 from whyglass.methods.effects.ale import ale
-from whyglass.methods.effects.curves import curves
+from whyglass.methods.effects.curves import curves, curves_are_fast
 from whyglass.methods.effects.pdp import PAIR_POINTS
 from whyglass.methods.recent import digest, recent
 from whyglass.methods.shapley.interactions import interactions
@@ -221,9 +221,15 @@ def strengths(view: Explorer, params: Param) -> Parts:
 
 
 @background
-def order(view: Explorer, params: Param) -> list[int]:
+def order(view: Explorer, params: Param) -> Iterator[list[int] | None]:
     """Every column, beginning with those that move the prediction most."""
-    return telling_columns(view.context)
+    context = view.context
+    if not curves_are_fast(context):
+        yield telling_columns(context)
+        return
+    for sample in population(context, context.output(read_output(context, params).label, "auto")):
+        sizes = np.abs(sample.shap.values).mean(axis=0)
+        yield np.argsort(-sizes, kind="stable").tolist() if sample.done else None
 
 
 @background

@@ -12,6 +12,7 @@ from whyglass.arrays import Floats
 from whyglass.charts import bars_data, beeswarm_data, elimination_data, rankings_data
 from whyglass.charts.points_data import ESTIMATED
 from whyglass.charts.wording import counted, portion
+from whyglass.methods.importance.narrowing import refittable
 from whyglass.methods.importance.splits import tree_importance
 from whyglass.methods.recent import digest
 from whyglass.results.importance import score_text, shap_note
@@ -160,6 +161,10 @@ def elimination(view: Explorer, params: Param) -> Part:
     context, rows = view.context, cohort_rows(view, params)
     scoring, output = _scoring(view, params), read_output(context, params)
     order = params["order"].choice(["start", "stop", None])
+    try:
+        refittable(context.model.estimator)
+    except TypeError as error:
+        return {"running": False, "unable": str(error)}
     slot: dict[str, measures.Refitting] = context.cached("refitting", dict)
     run = slot.get("run")
     if run and order == "stop":
