@@ -10,9 +10,10 @@ export function useKept<T>(name: string, initial: T): [T, (value: T) => void] {
   const redraw = useRedraw();
   const values = kept.get(host) ?? new Map<string, unknown>();
   kept.set(host, values);
+  if (!values.has(name)) values.set(name, initial);
   const set = (value: T) => {
     values.set(name, value);
     redraw();
   };
-  return [values.has(name) ? (values.get(name) as T) : initial, set];
+  return [values.get(name) as T, set];
 }

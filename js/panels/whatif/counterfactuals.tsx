@@ -114,10 +114,7 @@ export function Counterfactuals() {
 
 /** Recent searches are kept, so that coming back to one costs nothing. */
 function useSearch(params: object | null) {
-  const [searches, keep] = useKept(
-    "searches",
-    useMemo(() => new Map<string, Found>(), []),
-  );
+  const [searches] = useKept("searches", new Map<string, Found>());
   const key = JSON.stringify(params);
   const progress = useMemo<{ tried?: number }>(() => ({}), [key]);
   const found = searches.get(key);
@@ -128,7 +125,6 @@ function useSearch(params: object | null) {
       if ("tried" in part) progress.tried = part.tried;
       else searches.set(key, part);
       if (searches.size > MOST_KEPT) searches.delete(searches.keys().next().value ?? "");
-      keep(searches);
     },
   );
   useBusy(busy);

@@ -43,6 +43,7 @@ def value_text(value: Any) -> str:
     if isinstance(value, pd.Timestamp):
         return f"{value:%Y-%m-%d}" if value == value.normalize() else f"{value:%Y-%m-%d %X}"
     if isinstance(value, float):
+        value += 0.0  # no negative zero
         return f"{value:.0f}" if 1e3 <= abs(value) < 1e15 and value % 1 == 0 else f"{value:.6g}"
     return str(value)
 

@@ -1,5 +1,6 @@
 """What every whyglass widget has: the shared bundle, checked traits, and requests."""
 
+import threading
 import uuid
 from collections.abc import Callable
 from pathlib import Path
@@ -61,15 +62,20 @@ class Bundle(_Guarded):
     """The views' code, sent once for all the widgets of a kernel."""
 
     _esm = "export default {}"
-    _current: ClassVar["Bundle | None"] = None
+    # marimo serves each visitor from a thread, whose widgets no other visitor has.
+    _sent: ClassVar = threading.local()
     code = traitlets.Unicode().tag(sync=True)
     style = traitlets.Unicode().tag(sync=True)
 
     @classmethod
     def current(cls) -> "Bundle":
-        if Bundle._current is None or Bundle._current.comm is None:
-            Bundle._current = cls(code=static_text("views.js"), style=static_text("views.css"))
-        return Bundle._current
+        bundle = getattr(cls._sent, "bundle", None)
+        # marimo closes a cell's comms when it runs the cell again.
+        if bundle is None or bundle.comm is None or getattr(bundle.comm, "_closed", False):
+            bundle = cls._sent.bundle = cls(
+                code=static_text("views.js"), style=static_text("views.css")
+            )
+        return bundle
 
 
 class View(_Guarded):

@@ -135,9 +135,6 @@ class Comparison(Explorer):
     def _handler(self, name: str) -> Any:
         return _ROW_REQUESTS.get(name) or View._handler(self, name)
 
-    def _pictured(self) -> Any:
-        return self
-
     def _side(self, params: Param) -> Any:
         return self._sides[params["model"].index(len(self._sides))]
 

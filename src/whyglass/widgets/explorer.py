@@ -153,8 +153,8 @@ class Explorer(View):
     def save_html(self, path: str | PathLike[str], rows: Any = None) -> None:
         """Write one self-contained page that works offline, with no kernel.
 
-        ``rows`` are positions in ``X``. By default the page holds the row on screen, the pinned
-        scenarios and aggregates, and no other row.
+        ``rows`` are positions in ``X``, a mask over it, or a table of its rows. By default the page
+        holds the row on screen, the pinned scenarios and aggregates, and no other row.
         """
         from whyglass.widgets.saving import save_html
 

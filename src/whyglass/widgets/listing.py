@@ -10,26 +10,13 @@ import pandas as pd
 from whyglass.arrays import Bools, Floats, Ints
 from whyglass.data.column import Column, value_text
 from whyglass.methods.context import Context
+from whyglass.methods.subjects import predicting
 from whyglass.models.output import Output
 from whyglass.widgets.cells import label
 
 PAGE = 6
 MOST_COLUMNS = 40
 MEASURES = ("position", "prediction", "truth", "error", "worst", "borderline")
-
-
-def all_predictions(context: Context) -> Generator[None, None, Floats]:
-    """Every row's predictions, a batch at each step. Batches are kept, so a second call is free."""
-    table, size = context.table, min(context.table.batch_size, 16_384)
-    parts = []
-    for start in range(0, len(table), size):
-
-        def predict(start: int = start) -> Floats:
-            return context.model.predict(table.take(slice(start, start + size)))
-
-        parts.append(context.cached(("predictions", start, size), predict))
-        yield
-    return np.concatenate(parts)
 
 
 def truth(context: Context, output: Output) -> Any:
@@ -69,7 +56,7 @@ def ordered(
     elif by == "truth":
         keys = keys if truth(context, output) is None else truth(context, output)
     elif by != "position":
-        predictions = yield from all_predictions(context)
+        predictions = yield from predicting(context)
         if by == "prediction":
             keys = predictions[:, output.index]
         elif by == "borderline":
