@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(VENV)
 
-.PHONY: demo test lint test-python bench install
+.PHONY: demo test lint test-python bench install browser
 
 demo: $(BIN)/uv
 	$(INSTALL) --reinstall-package whyglass --editable ".[demo]"
@@ -26,15 +26,15 @@ test-python: install
 
 bench: install browser
 	$(INSTALL) --group peers
+	$(INSTALL) --no-deps dice-ml raiutils  # its xgboost would overwrite xgboost-cpu
 	for script in $(filter-out %/harness.py,$(wildcard benchmarks/*.py)); do \
-		$(BIN)/python $$script $(ARGS) || exit; \
+		$(BIN)/python $$script || exit; \
 	done
 
 install: $(BIN)/uv
 	$(INSTALL) --reinstall-package whyglass --editable ".[demo,images]" --group test
 
 # Chromium from the PATH if it is there, from apt where we may, and otherwise Playwright's own.
-.PHONY: browser
 browser: install
 	@command -v "$${CHROMIUM:-chromium}" >/dev/null || \
 	if [ "$$(id -u)" = 0 ] && grep -qx ID=debian /etc/os-release; then \

@@ -29,7 +29,7 @@ X, y = harness.simulated({rows})
 model = harness.boosted(X, y)
 """
 FRAME = 1 / 60
-CALL = "import whyglass as wg\nw = wg.explore(model, X, y)\nw"
+CALL = "import whyglass as wg\nif 'w' in globals(): w.close()\nw = wg.explore(model, X, y)\nw"
 
 # A task queued from an animation frame runs just after that frame is painted.
 WATCH = """() => {

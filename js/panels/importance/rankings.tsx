@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Ranges } from "../../components/brush";
 import { Chart } from "../../components/chart";
@@ -41,7 +42,7 @@ export function Ranking(props: { name: string; label: string; params: object; hi
   if (answer.error || !value?.spec) return <Waiting {...answer} />;
   return (
     <>
-      <div class="wg-scroll wg-ranking" data-measure={props.name}>
+      <Scrolling measure={props.name}>
         <Chart
           label={props.label}
           spec={value.spec}
@@ -49,7 +50,7 @@ export function Ranking(props: { name: string; label: string; params: object; hi
           dimmed={stale}
           {...choosing}
         />
-      </div>
+      </Scrolling>
       <Footer {...value} stale={stale} hint={props.hint} />
     </>
   );
@@ -79,7 +80,7 @@ export function Swarm({ params }: { params: object }) {
 
   return (
     <>
-      <div class="wg-scroll wg-ranking" data-measure="swarm">
+      <Scrolling measure="swarm">
         <Chart
           label="Beeswarm of SHAP values"
           spec={value.spec}
@@ -94,13 +95,23 @@ export function Swarm({ params }: { params: object }) {
           }
           onBrush={brushed}
         />
-      </div>
+      </Scrolling>
       <Footer
         {...value}
         stale={stale}
         hint="Upright lines are the selected row. Click a point to select its row; drag across some for a cohort."
       />
     </>
+  );
+}
+
+/** On a narrow screen a chart keeps its width and scrolls, by keyboard too. */
+function Scrolling({ measure, children }: { measure: string; children: ComponentChildren }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: arrow keys scroll only what has the focus
+    <div class="wg-scroll wg-ranking" data-measure={measure} tabIndex={0}>
+      {children}
+    </div>
   );
 }
 

@@ -5,7 +5,6 @@ So the picture is an output of its own, which the live view hides (``js/host/pic
 """
 
 import base64
-import json
 import logging
 import os
 import subprocess
@@ -15,12 +14,13 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+import cloudpickle
 from IPython.core.getipython import get_ipython
 from IPython.display import display, update_display
 
 from whyglass.results.base import Result
 
-# Drawing imports Altair, which slows other work, so it waits for a pause this long.
+# Drawing takes a core from other work, so it waits for a pause this long.
 QUIET_SECONDS = 2.0
 # A browser that has said nothing yet may still be loading, or may not have scrolled to the view.
 UNSEEN_SECONDS = 8.0
@@ -28,8 +28,11 @@ _PNG = "image/png"
 _ALT = "A picture of a whyglass view. Run the notebook to use it."
 _PIXEL_RATIO = 2
 _DRAW = f"""
-import sys, vl_convert
-png = vl_convert.vegalite_to_png(sys.stdin.read(), scale={_PIXEL_RATIO}, allowed_base_urls=[])
+import pickle, sys, vl_convert
+sys.modules["rfc3987_syntax"] = None  # jsonschema does without it, and it takes a second to load
+item = pickle.load(sys.stdin.buffer)
+spec = item if isinstance(item, dict) else item.chart().to_dict(validate=False)
+png = vl_convert.vegalite_to_png(spec, scale={_PIXEL_RATIO}, allowed_base_urls=[])
 sys.stdout.buffer.write(png)
 """
 _log = logging.getLogger(__name__)
@@ -102,7 +105,7 @@ class Picture:
             subject = self._subject()
             if subject is None or subject is self._drawn:
                 return None
-            png, width = _draw(subject.chart())
+            png, width = _draw(subject)
         except Exception:  # The live view says what is wrong.
             _log.debug("A view's picture could not be drawn", exc_info=True)
             return None
@@ -114,13 +117,15 @@ class Picture:
         return {"text/html": html, _PNG: png, "text/plain": _ALT}, {_PNG: {"width": width}}
 
 
-def _draw(chart: Any) -> tuple[str, int]:
-    """A chart as a PNG in base 64, and its width on a page.
+def _draw(subject: Any) -> tuple[str, int]:
+    """A subject's chart as a PNG in base 64, and its width on a page.
 
     vl-convert holds the interpreter's lock while it draws, which would freeze the views and any
-    running cell. So it gets a process of its own.
+    running cell, and importing Altair slows them for seconds. So both get a process of their own.
     """
-    spec = json.dumps(chart.to_dict(validate=False)).encode()
+    item = subject if isinstance(subject, Result) else subject.chart().to_dict(validate=False)
     command = [sys.executable, "-P", "-c", _DRAW]
-    png = subprocess.run(command, input=spec, capture_output=True, check=True, timeout=120).stdout
+    png = subprocess.run(
+        command, input=cloudpickle.dumps(item), capture_output=True, check=True, timeout=120
+    ).stdout
     return base64.b64encode(png).decode(), int.from_bytes(png[16:20]) // _PIXEL_RATIO
