@@ -66,8 +66,8 @@ def add_by_patterns(
         kinds = _number_patterns(background_failures[depth], numbers, other_keys, others)
         for k in range(kinds):
             repeats[k] = 0.0
-        for key in other_keys:
-            repeats[key] += edge.value / references
+        for kind in other_keys:
+            repeats[kind] += edge.value / references
         _spell_out(others[:kinds], places[:width], used, failing, members)
         for key in range(_number_patterns(row_failures[depth], numbers, keys, patterns)):
             pattern = patterns[key]

@@ -34,8 +34,7 @@ from whyglass.widgets.cohort import cohort_rows
 from whyglass.widgets.effect_samples import FEWEST_ROWS, Rows, thinned
 from whyglass.widgets.explorer import Explorer
 from whyglass.widgets.growth import growing
-from whyglass.widgets.panels.row import LEVELS
-from whyglass.widgets.panels.row import _grid as plotted_grid
+from whyglass.widgets.panels.row import LEVELS, plotted_grid
 from whyglass.widgets.params import Param
 from whyglass.widgets.population import population
 from whyglass.widgets.requests import background, interactive

@@ -98,7 +98,7 @@ def crossed(view: Explorer, params: Param) -> Iterator[Part]:
     if dragged == plotted:
         raise ValueError("The dragged column must not be the plotted one.")
     sweep = Sweep(Scenario.read(context, params["scenario"]), dragged)
-    yield from sweep.crossed(plotted, _grid(context, plotted), params["handle"].text())
+    yield from sweep.crossed(plotted, plotted_grid(context, plotted), params["handle"].text())
     yield {"column": dragged, "keys": [], "whole": True}
 
 
@@ -166,7 +166,7 @@ def effects(view: Explorer, params: Param) -> Iterator[Part]:
     for position in _columns(context, params):
         column = context.column(position)
         try:
-            grid = _grid(context, position)
+            grid = plotted_grid(context, position)
             individual = curves(context, context.background, {position: grid}, [output.index])[0]
         except Exception as error:
             yield {"column": position, "error": error_text(error)}
@@ -267,7 +267,7 @@ def _columns(context: Context, params: Param) -> list[int]:
     return [read_column(context, item) for item in params["columns"].items(MOST_CONTROLS)]
 
 
-def _grid(context: Context, position: int) -> list[Any]:
+def plotted_grid(context: Context, position: int) -> list[Any]:
     """The plotted values of a column, less any on which the model raises."""
 
     def accepted(grid: list[Any]) -> bool:
