@@ -20,7 +20,7 @@ assert "altair" not in sys.modules
 
 def test_a_later_kernel_draws_the_row_view_without_altair(tmp_path, monkeypatch, pytestconfig):
     monkeypatch.setattr(specs, "FOLDER", tmp_path)
-    specs.stored_spec.__wrapped__("force")
+    specs.stored_spec.__wrapped__("force", "prediction", "value", True)
     specs.stored_spec.__wrapped__("pdp", "number", "value")
     tests = pytestconfig.rootpath / "tests"
     subprocess.run([sys.executable, "-c", OPEN, tests, tmp_path], check=True)

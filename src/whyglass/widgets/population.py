@@ -61,8 +61,9 @@ def population(context: Context, output: Output, rows: Ints | None = None) -> It
     total, size = len(context.table if rows is None else rows), FIRST_ROWS if fast else 1
     found: list[_Explained] = []
     while len(found) < len(wanted):
-        # The first part is small even when more is known, since drawing takes time too.
-        known = memory.leading(output, wanted[len(found) : None if found else FIRST_ROWS])
+        known = memory.leading(output, wanted[len(found) :])
+        if not found and len(known) < len(wanted):
+            known = known[:FIRST_ROWS]  # It will be drawn over, and drawing takes time too.
         found += known
         if len(known) < size and len(found) < len(wanted):
             start = time.perf_counter()
