@@ -59,6 +59,7 @@ def test_lines_points_and_brushes_choose_rows_classes_and_cohorts(lab):
     assert lab.value("w.row") == top == data(scatter, "chosen")["row"].item()
 
     view.get_by_label("Colour by").select_option(label="city")
+    lab.settle()  # The new key moves the axis.
     brush(scatter, x=(29.5, 50.5))
     lab.settle()
     inside = X["age"].between(30, 50)
