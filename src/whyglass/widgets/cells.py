@@ -29,7 +29,7 @@ def key_of(column: Column, value: Any) -> str:
     value = plain(value)
     if value is None:
         return ""
-    if not pd.api.types.is_hashable(value):
+    if type(value).__hash__ is None:
         return f"={label(value)}"  # A list, say. It can be shown, but not chosen.
     if column.kind == "level":
         return json.dumps(value) if type(value) in _JSON else f"#{_levels(column).index(value)}"
