@@ -1,6 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Button, Notice, Search, Segmented } from "../../components/controls";
+import { Notice, Search, Segmented } from "../../components/controls";
 import { count, percent, reading, signed } from "../../components/format";
+import { Pager } from "../../components/pager";
+import { SelectableRow } from "../../components/selectable-row";
 import { useActions, useCohort, useInfo, useShared } from "../../explorer/state";
 import { useRequest } from "../../host/hooks";
 import { useSurroundings } from "../../host/root";
@@ -141,14 +143,7 @@ export function Table({ onListed }: { onListed?: (positions: number[]) => void }
               ? `${count(first + 1)}–${count(first + rows.length)} of ${count(total)}${cohort ? " in the cohort" : ""}`
               : "No row matches")}
         </span>
-        <span class="wg-field">
-          <Button label="Previous page" disabled={page === 0} onClick={() => turn(-1)}>
-            ‹
-          </Button>
-          <Button label="Next page" disabled={first + size >= total} onClick={() => turn(1)}>
-            ›
-          </Button>
-        </span>
+        <Pager {...{ page, size, total, turn }} />
       </div>
       <Notice error>{error}</Notice>
       <div class="wg-scroll" data-dimmed={stale}>
@@ -166,15 +161,13 @@ export function Table({ onListed }: { onListed?: (positions: number[]) => void }
           </thead>
           <tbody ref={body}>
             {rows.map((line, k) => (
-              <tr
+              <SelectableRow
                 // Keyed by place, so that the focus survives a turn of the page.
                 key={k}
-                // biome-ignore lint/a11y/noRedundantRoles: scripts find rows by this attribute
-                role="row"
-                data-row={line.position}
-                aria-selected={line.position === row}
-                tabIndex={(listed ? line.position === row : k === 0) ? 0 : -1}
-                onClick={() => selectRow(line.position)}
+                position={line.position}
+                selected={line.position === row}
+                tabbable={listed ? line.position === row : k === 0}
+                onSelect={() => selectRow(line.position)}
                 onKeyDown={(event) => press(event, k)}
               >
                 <td>{line.name}</td>
@@ -189,7 +182,7 @@ export function Table({ onListed }: { onListed?: (positions: number[]) => void }
                 {line.cells.map((text, column) => (
                   <td key={column}>{text}</td>
                 ))}
-              </tr>
+              </SelectableRow>
             ))}
           </tbody>
         </table>

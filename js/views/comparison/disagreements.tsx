@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { Button, Notice } from "../../components/controls";
 import { count, number, percent, reading } from "../../components/format";
+import { SelectableRow } from "../../components/selectable-row";
 import { useActions, useShared } from "../../explorer/state";
 import { useRequest } from "../../host/hooks";
 import { ModelName } from "./bars";
@@ -86,14 +87,12 @@ export function Disagreements() {
           </thead>
           <tbody>
             {rows.map((line, k) => (
-              <tr
+              <SelectableRow
                 key={k}
-                // biome-ignore lint/a11y/noRedundantRoles: scripts find rows by this attribute
-                role="row"
-                data-row={line.position}
-                aria-selected={line.position === row}
-                tabIndex={(listed ? line.position === row : k === 0) ? 0 : -1}
-                onClick={() => selectRow(line.position)}
+                position={line.position}
+                selected={line.position === row}
+                tabbable={listed ? line.position === row : k === 0}
+                onSelect={() => selectRow(line.position)}
                 onKeyDown={(event) => press(event, k)}
               >
                 <td>{line.name}</td>
@@ -107,7 +106,7 @@ export function Disagreements() {
                 {line.cells.map((text, column) => (
                   <td key={column}>{text}</td>
                 ))}
-              </tr>
+              </SelectableRow>
             ))}
           </tbody>
         </table>
