@@ -173,7 +173,6 @@ def test_arrays_of_objects_keep_their_own_blank():
         (sparse.csr_array((0, 3)), ValueError, "X is empty"),
         (CELLS[0], TypeError, r"not ndarray of shape \(3,\)"),
         (pd.Series([1]), TypeError, "not Series"),
-        (pl.DataFrame(CELLS).lazy(), TypeError, "not LazyFrame"),
         (np.ma.masked_equal(CELLS, 0), TypeError, "masked cells"),
         (pd.DataFrame(CELLS, columns=["a", "b", "a"]), ValueError, "repeats the column 'a'"),
     ],

@@ -59,5 +59,5 @@ def datasets(
         "effect": effect.assign(x=column.to_numbers(list(grid))),
         "pdp": curve,
         "rug": pd.DataFrame({"x": places[sample_rows(len(places), RUG, 0)]}),
-        "titles": titles(column.label, measure),
+        "titles": titles(column.title, measure),
     }

@@ -60,7 +60,7 @@ def datasets(plane: Plane, width: int = PANEL_WIDTH) -> dict[str, pd.DataFrame]:
         "x_ticks": x_ticks,
         "y_ticks": y_ticks,
         "key": pd.DataFrame({"class": shown, "rank": range(len(shown)), "label": labels[shown]}),
-        "titles": titles(x.column.label, y.column.label).assign(lines=x_ticks["line"].max() + 1),
+        "titles": titles(x.column.title, y.column.title).assign(lines=x_ticks["line"].max() + 1),
     }
     if y.column.kind == "level":  # levels read from the top down
         for name, field in _UPWARD:

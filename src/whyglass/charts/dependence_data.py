@@ -76,7 +76,7 @@ def datasets(
         "points": marks.assign(x=x)[~gaps],
         "missing": marks[gaps].assign(shift=12 * spread[gaps]),
         "key": key.assign(shift=56 * gaps.any()),
-        "titles": titles(own.label, measure),
+        "titles": titles(own.title, measure),
     }
 
 

@@ -67,7 +67,7 @@ def datasets(x: Side, y: Side, rows: Ints, cohort: Bools | None = None) -> dict[
         "points": pd.DataFrame(points).sort_values("inside", kind="stable"),
         "chosen": pd.DataFrame({"x": [], "y": []}),
         "corners": pd.DataFrame(ends),
-        "titles": titles(x.column.label, y.column.label),
+        "titles": titles(x.column.title, y.column.title),
     }
 
 

@@ -103,6 +103,6 @@ def surround(
         "high": drawn.max() + margin,
     }
     return {
-        "frame": pd.DataFrame([{"column": column.label, "output": title} | limits]),
+        "frame": pd.DataFrame([{"column": column.title, "output": title} | limits]),
         "rug": pd.DataFrame({"x": rug}),
     }

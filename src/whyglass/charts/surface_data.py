@@ -84,7 +84,7 @@ def datasets(across: Side, down: Side, average: Floats, positions: Ints) -> dict
     data = {
         "cells": pd.DataFrame(cells),
         "rows": pd.DataFrame(rows).dropna(),
-        "titles": titles(across.column.label, down.column.label),
+        "titles": titles(across.column.title, down.column.title),
     }
     if down.kind == "level":
         data["lanes"] = pd.DataFrame({"y": range(len(down.labels)), "label": down.labels})

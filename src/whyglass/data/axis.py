@@ -9,9 +9,9 @@ import pandas as pd
 from whyglass.arrays import Floats
 from whyglass.data.column import Column, plain
 from whyglass.data.rounding import FEW_VALUES
+from whyglass.data.times import DAY
 
 MOST_LEVELS = 16
-_DAY = 86_400_000
 
 
 @dataclass(frozen=True)
@@ -75,5 +75,5 @@ def cut(column: Column, cells: int, own: Any = None) -> Axis:
 def _step(column: Column, stops: Floats) -> int:
     """The least distance between two of the column's values, or 0 if there is none."""
     if column.kind == "date":
-        return 1000 if (stops % _DAY).any() else _DAY
-    return int(column.kind == "integer")
+        return 1000 if (stops % DAY).any() else DAY
+    return int(column.kind == "integer" or (column.is_time and not (column.numbers % 1 > 0).any()))

@@ -1,5 +1,7 @@
 """Putting values in a column's dtype without changing any of them."""
 
+from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -72,6 +74,10 @@ def _as_number(series: pd.Series, dtype: Any) -> pd.Series:
     if not (isinstance(given.dtype, np.dtype) and given.dtype.kind in "biuf"):
         given = pd.to_numeric(given.astype(object))
     numbers = given.to_numpy()
+    if stored.kind == "O":  # Arrow's decimals, which refuse what they would have to round
+        with suppress(ValueError):
+            exact = [None if pd.isna(cell) else Decimal(str(cell)) for cell in series]
+            return pd.Series(exact, dtype=dtype)
     if not _holds(stored, numbers) or (missing.any() and not nullable and stored.kind != "f"):
         stored = np.dtype(np.float64)
         dtype = _widest_float(dtype)

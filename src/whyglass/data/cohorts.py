@@ -72,7 +72,7 @@ def _between(column: Column, given: Filter) -> tuple[Bools, str]:
     if column.kind == "level":
         raise ValueError(f"{column.label} has levels, not a range. Filter it with 'levels'.")
     ends = {key: _value(column, given[key]) for key in ("min", "max") if key in given}
-    places = dict(zip(ends, _places(column, list(ends.values())), strict=True))
+    places = {key: column.place(end) for key, end in ends.items()}
     low, high = places.get("min", -np.inf), places.get("max", np.inf)
     texts = [value_text(end) for end in ends.values()]
     if low > high:
@@ -103,7 +103,7 @@ def _among(column: Column, given: list[Any]) -> tuple[Bools, str]:
     if column.kind == "level" or column.values.dtype.kind in "iu":
         passed = column.values.isin(levels).to_numpy(bool)
     else:
-        passed = np.isin(column.numbers, _places(column, levels))
+        passed = np.isin(column.numbers, [column.place(level) for level in levels])
     if len(named) < len(given):
         passed, levels = passed | column.values.isna().to_numpy(), [*levels, None]
     texts = [value_text(level) for level in levels] or ["nothing"]
@@ -127,14 +127,6 @@ def _known_levels(column: Column, given: list[Any]) -> list[Any]:
 
 
 def _value(column: Column, given: Any) -> Any:
-    if column.kind != "date" and isinstance(given, str):
+    if not column.is_time and isinstance(given, str):
         raise ValueError(f"{column.label} takes a number, not the text {given!r}.")
     return column.parse(given)
-
-
-def _places(column: Column, values: list[Any]) -> Any:
-    """Rounded as the column is, so that 0.1 matches a float32 that reads 0.1."""
-    places = column.to_numbers(values)
-    dtype: Any = getattr(column.values.dtype, "numpy_dtype", column.values.dtype)
-    with np.errstate(over="ignore"):
-        return places.astype(dtype).astype(np.float64) if dtype.kind == "f" else places

@@ -2,6 +2,9 @@
 
 import math
 from collections.abc import Hashable
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+from decimal import Decimal
 from functools import cached_property
 from numbers import Real
 from typing import Any, Literal
@@ -13,6 +16,7 @@ from pandas.api import types
 from whyglass.arrays import Floats
 from whyglass.data.names import unknown
 from whyglass.data.rounding import round_values
+from whyglass.data.times import DAY, UNITS, fitting_unit, length_text, milliseconds
 
 ColumnKind = Literal["number", "integer", "date", "level"]
 
@@ -21,7 +25,6 @@ GRID_POINTS = 100
 SAMPLE = 20_000
 MISSING = "missing"
 _NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal"}
-_DAY = 86_400_000
 
 
 def plain(value: Any) -> Any:
@@ -30,6 +33,8 @@ def plain(value: Any) -> Any:
         return None
     if isinstance(value, np.datetime64):
         return pd.Timestamp(value)
+    if isinstance(value, np.timedelta64):
+        return pd.Timedelta(value)
     if isinstance(value, np.float32 | np.float16):
         return float(str(value))  # 0.1, not 0.10000000149; it casts back to the same value
     return value.item() if isinstance(value, np.generic) else value
@@ -40,8 +45,10 @@ def value_text(value: Any) -> str:
     value = plain(value)
     if value is None:
         return MISSING
-    if isinstance(value, pd.Timestamp):
-        return f"{value:%Y-%m-%d}" if value == value.normalize() else f"{value:%Y-%m-%d %X}"
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %X}".removesuffix(" 00:00:00")
+    if isinstance(value, timedelta):
+        return length_text(value)
     if isinstance(value, float):
         value += 0.0  # no negative zero
         return f"{value:.0f}" if 1e3 <= abs(value) < 1e15 and value % 1 == 0 else f"{value:.6g}"
@@ -58,18 +65,41 @@ class Column:
 
     @cached_property
     def kind(self) -> ColumnKind:
-        """Whole numbers are integers whatever their dtype; booleans and text are levels."""
+        """Whole numbers are integers whatever their dtype; booleans and text are levels.
+
+        Lengths of time are numbers, in their `unit`.
+        """
         if isinstance(self.values.dtype, pd.CategoricalDtype) or self.values.isna().all():
             return "level"
-        if self.values.dtype.kind == "M":
+        if self.values.dtype.kind == "M" or self._are_date_objects():
             return "date"
-        if types.infer_dtype(self.values, skipna=True) not in _NUMERIC:
+        if self.unit:
+            return "number"
+        if self._content not in _NUMERIC:
             return "level"
         numbers = self.values.to_numpy(np.float64, na_value=np.nan)
         finite = numbers[np.isfinite(numbers)]
         if len(finite) == 0:
             return "level"
         return "integer" if (finite == np.floor(finite)).all() else "number"
+
+    @cached_property
+    def unit(self) -> str | None:
+        """For lengths of time, the unit of their places on an axis."""
+        timed = self.values.dtype.kind == "m" or self._content in ("timedelta", "timedelta64")
+        if not timed or self.values.isna().all():
+            return None
+        return fitting_unit(milliseconds(self.values, dates=False))
+
+    @property
+    def title(self) -> str:
+        """The name on an axis."""
+        return f"{self.label} ({self.unit})" if self.unit else self.label
+
+    @property
+    def is_time(self) -> bool:
+        """Whether the cells are dates or lengths of time, and so not their own places."""
+        return self.kind == "date" or self.unit is not None
 
     @cached_property
     def has_missing(self) -> bool:
@@ -90,17 +120,32 @@ class Column:
 
     def to_numbers(self, values: Any) -> Floats:
         """Places on an axis: the numbers themselves, or for dates milliseconds of wall time."""
-        if self.kind != "date":
-            return pd.Series(values).to_numpy(np.float64, na_value=np.nan)
-        dates = pd.to_datetime(pd.Series(values)).dt.tz_localize(None)
-        elapsed = (dates - pd.Timestamp(0)) / pd.Timedelta(milliseconds=1)
-        return np.asarray(elapsed.to_numpy(np.float64, na_value=np.nan), np.float64)
+        if self.kind == "date":
+            return milliseconds(values, dates=True)
+        if self.unit:
+            return milliseconds(values, dates=False) / UNITS[self.unit]
+        return pd.Series(values).to_numpy(np.float64, na_value=np.nan)
+
+    def place(self, value: Any) -> float:
+        """One value's place, rounded as the column is: a float32 0.1 is not above 0.1."""
+        if self.is_time:
+            return float(self.to_numbers([value])[0])
+        dtype = self.values.dtype
+        stored = getattr(dtype, "subtype", getattr(dtype, "numpy_dtype", dtype))
+        with np.errstate(over="ignore"):
+            return float(stored.type(value) if stored.kind == "f" else value)
 
     def from_number(self, number: float) -> Any:
-        """The value at a place on the axis."""
+        """The value at a place on the axis, of the same type as the column's cells."""
         if self.kind == "date":
             moment = pd.Timestamp(round(number), unit="ms")
+            if type(self._first) is date:
+                return moment.date()
             return moment.tz_localize(self._zone, ambiguous=True, nonexistent="shift_forward")
+        if self.unit:
+            return pd.Timedelta(timedelta(milliseconds=number * UNITS[self.unit]))
+        if self._decimals is not None:
+            return Decimal(f"{number:.{self._decimals}f}")
         if self.kind == "integer" and number == math.floor(number):
             return int(number)
         return plain(np.float32(number) if self.values.dtype == np.float32 else number)
@@ -127,18 +172,50 @@ class Column:
         try:
             if self.kind == "date":
                 return self._parse_date(value)
-            number = value if isinstance(value, Real) else float(value)
+            if self.unit:
+                return self._parse_length(value)
+            if self._decimals is not None and not isinstance(value, bool):
+                number = Decimal(str(value))
+            else:
+                number = value if isinstance(value, Real) else float(value)
             if math.isfinite(number):
                 return number
-        except (TypeError, ValueError, OverflowError):
+        except (TypeError, ValueError, ArithmeticError):
             pass
-        wanted = "a date" if self.kind == "date" else "a finite number"
+        wanted = "a length of time" if self.unit else "a finite number"
+        if self.kind == "date":
+            wanted = "a date" + " without a time of day" * (type(self._first) is date)
         raise ValueError(f"{self.label} takes {wanted}, not {value!r}.")
+
+    @cached_property
+    def _content(self) -> str:
+        return types.infer_dtype(self.values, skipna=True)
+
+    @cached_property
+    def _first(self) -> Any:
+        """A cell that is not missing, if there is one."""
+        return self.values.iloc[int(self.values.notna().argmax())]
+
+    @cached_property
+    def _decimals(self) -> int | None:
+        """For a column of Decimals, the most places that any has."""
+        if self._content != "decimal":
+            return None
+        powers = (cell.as_tuple().exponent for cell in self.values.dropna().head(SAMPLE))
+        return max([0, *(-power for power in powers if isinstance(power, int))])
 
     @property
     def _zone(self) -> Any:
-        dtype = self.values.dtype
-        return getattr(getattr(dtype, "pyarrow_dtype", dtype), "tz", None)
+        return getattr(self._first, "tzinfo", None)
+
+    def _are_date_objects(self) -> bool:
+        """Dates of several types or time zones have no one order."""
+        if self._content not in ("date", "datetime"):
+            return False
+        sorts = {
+            (isinstance(v, datetime), getattr(v, "tzinfo", None)) for v in self.values.dropna()
+        }
+        return len(sorts) == 1
 
     @cached_property
     def _stops(self) -> list[Any]:
@@ -151,8 +228,9 @@ class Column:
         if len(finite) > SAMPLE:
             drawn = np.random.default_rng(0).choice(finite, SAMPLE)
             finite = np.append(drawn, [finite.min(), finite.max()])
-        unit = 1 if self.kind != "date" else 1000 if (finite % _DAY).any() else _DAY
-        spread = round_values(finite / unit, count, whole=self.kind != "number") * unit
+        unit = 1 if self.kind != "date" else 1000 if (finite % DAY).any() else DAY
+        whole = self.kind != "number" or not (finite % 1).any()
+        spread = round_values(finite / unit, count, whole) * unit
         return list(dict.fromkeys(self.from_number(number) for number in spread.tolist()))
 
     def _ordered(self, levels: list[Any]) -> list[Any]:
@@ -176,8 +254,20 @@ class Column:
             raise ValueError(f"{self.label}: {unknown('level', value, known)}")
         return known[known.index(value)]
 
-    def _parse_date(self, value: Any) -> pd.Timestamp:
+    def _parse_length(self, value: Any) -> pd.Timedelta:
+        """A bare number is in the axis's unit."""
+        with suppress(TypeError, ValueError):
+            return self.from_number(float(value))
+        if isinstance(value, Real) or pd.isna(length := pd.Timedelta(value)):
+            raise ValueError(value)
+        return length
+
+    def _parse_date(self, value: Any) -> date:
         if isinstance(value, Real) or pd.isna(moment := pd.Timestamp(value)):
             raise ValueError(value)
+        if type(self._first) is date:
+            if moment != moment.normalize():
+                raise ValueError(value)
+            return moment.date()
         zone = self._zone
         return moment.tz_localize(zone) if moment.tz is None else moment.tz_convert(zone)

@@ -42,7 +42,7 @@ class Conditions:
             codes, known = self._levels
             return Condition(equality, codes == known.get(value, len(known)))
 
-        number = column.to_numbers([value])[0] if column.kind == "date" else self._stored(value)
+        number = column.place(value)
         if not len(self._edges):
             return Condition(equality, column.numbers == number)
         at = int(np.searchsorted(self._edges, number))
@@ -81,20 +81,18 @@ class Conditions:
         if self._column.kind == "date":
             shorter = [edge // unit * unit for unit in _DATE_UNITS]
         else:
-            shorter = [self._stored(f"{edge:.{digits}g}") for digits in range(3, 17)]
+            shorter = [self._stored(float(f"{edge:.{digits}g}")) for digits in range(3, 17)]
         options = [*shorter, edge]
         below = np.searchsorted(ordered, options, side="right")
         close = np.abs(below - below[-1]) <= EDGE_SLACK * len(ordered)
         return options[np.argmax(close & (below > 0) & (below < len(ordered)))]
 
-    def _stored(self, number: Any) -> float:
-        """A number as the column would hold it: a float32 0.1 is not above 0.1."""
-        dtype = self._column.values.dtype
-        narrow = dtype.kind == "f" and getattr(dtype, "itemsize", 8) == 4
-        return float(np.float32(number)) if narrow else float(number)
+    def _stored(self, number: float) -> float:
+        """The nearest place at which the column can hold a value."""
+        return self._column.place(self._column.from_number(number))
 
     def _text(self, edge: float) -> str:
         value = self._column.from_number(float(edge))
         # value_text stops at six digits, which would misplace the edge of a latitude, say.
         short = value_text(value)
-        return short if self._column.kind == "date" or self._stored(short) == edge else str(value)
+        return short if self._column.is_time or self._column.place(short) == edge else str(value)

@@ -12,6 +12,7 @@ A filter says what it is ``on`` (by default a ``column``) and makes one test::
 import math
 from collections.abc import Mapping
 from datetime import date
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from pandas.api import types
 
 from whyglass.data.column import plain
 from whyglass.data.names import listing, unknown
+from whyglass.data.truth import reordered
 
 Filter = dict[str, Any]
 
@@ -53,6 +55,8 @@ def json_value(value: Any) -> Any:
     value = plain(value)
     if value is None or isinstance(value, str | bool | int | float):
         return value
+    if isinstance(value, Decimal):
+        return float(value)
     return value.isoformat() if isinstance(value, date) else str(value)
 
 
@@ -65,17 +69,13 @@ def _mask_rows(mask: Any, index: pd.Index) -> list[int]:
         )
     if len(flags) != len(index):
         raise ValueError(f"The mask has {len(flags)} values, but X has {len(index)} rows.")
-    if isinstance(mask, pd.Series) and _reordered(mask.index, index):
+    if isinstance(mask, pd.Series) and reordered(mask.index, index):
         raise ValueError(
             "The mask has the row labels of X in another order. Pass mask.loc[X.index] to match "
             "rows by label, or mask.to_numpy() to match them by position."
         )
     # As in pandas, a comparison with a missing value does not select its row.
     return np.flatnonzero(np.where(pd.isna(flags), False, flags)).tolist()
-
-
-def _reordered(labels: pd.Index, index: pd.Index) -> bool:
-    return not labels.equals(index) and bool(labels.isin(index).all() and index.isin(labels).all())
 
 
 def _read_filter(given: Any, length: int) -> Filter:

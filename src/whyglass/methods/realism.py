@@ -120,7 +120,7 @@ class _Numbers:
     def oddity(self, position: int, cell: Any, width: int) -> Oddity | None:
         if cell is None:
             return _missing(self.column, position)
-        number, (low, high) = self._number(cell), self.knots[[0, -1]]
+        number, (low, high) = self.column.place(cell), self.knots[[0, -1]]
         # In a small table, the next real row often sets a record. Allow what an exponential tail
         # would need to keep that within RANGE_ALARMS.
         slack = max(0.0, np.log(2 * width / (RANGE_ALARMS * self.count)))
@@ -160,13 +160,7 @@ class _Numbers:
         return np.nan_to_num(np.abs(standings - self._standing(cell)), nan=1.0)
 
     def _standing(self, cell: Any) -> float:
-        return float(np.interp(self._number(cell), self.knots, self.heights))
-
-    def _number(self, cell: Any) -> float:
-        if self.column.kind == "date":
-            return float(self.column.to_numbers([cell])[0])
-        dtype = getattr(self.column.values.dtype, "numpy_dtype", self.column.values.dtype)
-        return float(np.float32(cell) if dtype == np.float32 else cell)
+        return float(np.interp(self.column.place(cell), self.knots, self.heights))
 
 
 _Profile = _Levels | _Numbers

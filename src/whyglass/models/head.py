@@ -51,6 +51,8 @@ class Head:
         are ``[-z, z]``. None when the link is the identity.
     classify
         The model's own choice of label; by default the largest output is chosen.
+    guessed
+        Whether the model is taken for a classifier only because it returns probabilities.
     """
 
     predict: Callable[[Any], Any]
@@ -59,6 +61,7 @@ class Head:
     link: Link = IDENTITY
     margin: Callable[[Any], Any] | None = None
     classify: Callable[[Any], Any] | None = None
+    guessed: bool = False
 
 
 def both_classes(margin: Any) -> Floats:

@@ -26,12 +26,19 @@ class Output:
         return "raw" if self.kind == "score" else self.link.scale
 
 
-def find_output(outputs: Sequence[Hashable], kind: Kind, target: Hashable | None) -> int:
-    """The position of ``target``; by default of the last class or the first output."""
+def find_output(
+    outputs: Sequence[Hashable], kind: Kind, target: Hashable | None, guessed: bool = False
+) -> int:
+    """The position of ``target``; by default of the last class or the first output.
+
+    Classes that are ``guessed`` are a function's outputs still, and may be given by position.
+    """
     if target is None:
-        return 0 if kind == "value" else len(outputs) - 1
+        return 0 if kind == "value" or guessed else len(outputs) - 1
     if isinstance(target, Hashable) and target in outputs:
         return outputs.index(target)
+    if guessed and isinstance(target, int) and 0 <= target < len(outputs):
+        return target
     raise ValueError(unknown("output" if kind == "value" else "class", target, outputs))
 
 

@@ -77,10 +77,11 @@ class PartialDependence(OutputResult):
 
 
 def grid_array(column: Column, points: Sequence[Any]) -> NDArray[Any]:
-    """Numbers as a numeric array, with NaN for missing; levels and dates as objects."""
-    if column.kind in ("level", "date"):
+    """Numbers as a numeric array, with NaN for missing; levels and times as objects."""
+    if column.kind == "level" or column.is_time:
         return np.fromiter(points, object, len(points))
-    return np.array([np.nan if value is None else value for value in points])
+    numbers = np.array([np.nan if value is None else value for value in points])
+    return numbers.astype(np.float64) if numbers.dtype == object else numbers
 
 
 def grid_index(column: Column, points: Sequence[Any]) -> pd.Index:

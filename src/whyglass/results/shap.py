@@ -129,6 +129,6 @@ class ShapValues(OutputResult):
 
 def _for_shap(column: Column) -> Any:
     """shap's plots take floats and text; they fail on dates, ``pd.NA`` and text mixed with NaN."""
-    if column.kind in ("number", "integer") or column.values.dtype == bool:
+    if (column.kind != "level" and not column.is_time) or column.values.dtype == bool:
         return column.values.to_numpy(np.float64, na_value=np.nan)
     return np.array([value_text(value) for value in column.values], dtype=object)

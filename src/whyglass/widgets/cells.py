@@ -7,6 +7,7 @@ is for reading; ``x`` is its place on an axis, or null for a level. Missing has 
 import json
 from collections.abc import Sequence
 from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,10 @@ def key_of(column: Column, value: Any) -> str:
         return json.dumps(value) if type(value) in _JSON else f"#{_levels(column).index(value)}"
     if column.kind == "date":
         return pd.Timestamp(value).isoformat()
+    if column.unit:
+        return str(pd.Timedelta(value))
+    if isinstance(value, Decimal):
+        return f"{value.normalize():f}"
     return str(int(value)) if abs(value) < 2**64 and value % 1 == 0 else repr(float(value))
 
 
@@ -68,7 +73,7 @@ def typed(column: Column, text: str) -> Any:
 
 def cells(column: Column, values: Sequence[Any]) -> list[dict[str, Any]]:
     values = [plain(value) for value in values]
-    if column.kind == "date":
+    if column.is_time:
         places = column.to_numbers(values)
     else:
         places = np.array([None] * len(values) if column.kind == "level" else values, np.float64)

@@ -110,7 +110,7 @@ def page(context: Context, output: Output, rows: Ints) -> list[dict[str, Any]]:
 
 
 def _matches(column: Column, text: str) -> Bools:
-    if column.kind in ("number", "integer"):
+    if column.kind != "level" and not column.is_time:
         with suppress(ValueError):
             digits = 0 if column.kind == "integer" else 5e-6
             return np.isclose(column.numbers, float(text), rtol=digits, atol=0)

@@ -19,6 +19,7 @@ def as_table(data: Any, what: str = "X") -> Table:
     ``what`` is the argument's name, for errors.
     """
     table: Table
+    data = unpacked(data)
     if isinstance(data, pd.DataFrame):
         table = PandasTable(data.copy())
     elif any(base.__module__.startswith("polars.dataframe") for base in type(data).__mro__):
@@ -47,12 +48,30 @@ def as_table(data: Any, what: str = "X") -> Table:
     return table
 
 
+def unpacked(data: Any) -> Any:
+    """A lazy frame, a structured array or a list of rows as a frame or a plain array."""
+    if type(data).__module__.startswith("polars.lazyframe"):
+        return data.collect()
+    if isinstance(data, np.ndarray) and data.dtype.names and data.ndim == 1:
+        return pd.DataFrame(data)
+    if isinstance(data, list) and data and all(isinstance(row, dict) for row in data):
+        return pd.DataFrame(data)
+    if isinstance(data, list) and data and all(np.ndim(row) == 1 for row in data):
+        if len(set(map(len, data))) > 1:
+            raise ValueError("The rows differ in length. Give each one value for every column.")
+        cells = np.array(data)
+        # Beside text, NumPy would write the numbers as text too.
+        return cells if cells.dtype.kind in "biuf" else np.array(data, object)
+    return data
+
+
 def conform(data: Any, like: Table, what: str) -> Table:
     """Other rows in the columns, container and dtypes of ``like``.
 
     Columns are matched by name where both sides have names, and otherwise by position. One row
     may also come as a Series, a dict or a flat array.
     """
+    data = unpacked(data)
     if isinstance(data, pd.Series | dict):
         data = pd.DataFrame([data])
     elif (isinstance(data, np.ndarray) or sparse.issparse(data)) and data.ndim == 1:

@@ -46,6 +46,8 @@ def _numbers(column: Column, measure: str) -> Floats | str:
     values = column.values
     if column.kind == "date" and measure in IN_UNITS:
         return "dates"
+    if column.unit and measure in IN_UNITS:
+        return "lengths of time"
     if column.kind != "level":
         return column.numbers
     if values.isna().all():
