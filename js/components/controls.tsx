@@ -43,6 +43,24 @@ export function Segmented<T>({ label, value, options, onChange }: Choice<T>) {
   );
 }
 
+interface OutputProps {
+  info: { outputs: readonly { label: string }[]; kind: string };
+  value: number;
+  onChange: (output: number) => void;
+}
+
+/** The class or output to explain, where the model has several. */
+export function OutputChoice({ info: { outputs, kind }, ...choice }: OutputProps) {
+  if (outputs.length < 2) return null;
+  const noun = kind === "value" ? "Output" : "Class";
+  return (
+    <span class="wg-field">
+      {noun}
+      <Select {...choice} label={noun} options={outputs.map(({ label }, k) => [k, label] as const)} />
+    </span>
+  );
+}
+
 interface ButtonProps {
   onClick: () => void;
   children: ComponentChildren;

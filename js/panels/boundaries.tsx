@@ -1,4 +1,5 @@
 import "./boundaries.css";
+import { ColumnChoice } from "../explorer/choices";
 import { useRef, useState } from "preact/hooks";
 import { Chart } from "../components/chart";
 import { Notice, Select } from "../components/controls";
@@ -43,7 +44,6 @@ function Boundaries() {
 }
 
 function Planes({ spec, order, voters, colours }: About) {
-  const { columns } = useInfo();
   const { selectColumn, selectRow } = useActions();
   const [scenario, cohort] = [useScenario(), useCohort()];
   const across = useShared("_feature") ?? order[0];
@@ -64,7 +64,6 @@ function Planes({ spec, order, voters, colours }: About) {
     setUp(swapped ? across : newUp);
     selectColumn(swapped ? up : newAcross);
   }
-  const options = columns.map((name, k) => [k, name] as const);
   const others = order.filter((column) => column !== across && column !== up);
   return (
     <div class="wg-boundaries">
@@ -74,11 +73,11 @@ function Planes({ spec, order, voters, colours }: About) {
         </span>
         <span class="wg-field">
           Across
-          <Select label="Across" value={across} options={options} onChange={(j) => choose(j, up)} />
+          <ColumnChoice label="Across" value={across} onChange={(j) => choose(j, up)} />
         </span>
         <span class="wg-field">
           Up
-          <Select label="Up" value={up} options={options} onChange={(j) => choose(across, j)} />
+          <ColumnChoice label="Up" value={up} onChange={(j) => choose(across, j)} />
         </span>
       </div>
       <div class="wg-plane-bench">
@@ -123,7 +122,7 @@ function Planes({ spec, order, voters, colours }: About) {
           <Notice error>{error}</Notice>
         </div>
       </div>
-      <p class="wg-small-print">
+      <p class="wg-notes">
         {picture && [...picture.notes, "Click a point to select its row."].join(" ")}
       </p>
     </div>

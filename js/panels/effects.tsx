@@ -9,7 +9,7 @@ import { Curves } from "./effects/curves";
 import { Dependence } from "./effects/dependence";
 import { Multiples } from "./effects/multiples";
 import { Pairs } from "./effects/pairs";
-import { ColumnChoice } from "./effects/parts";
+import { ColumnChoice } from "../explorer/choices";
 
 type Mode = "one" | "two" | "all";
 

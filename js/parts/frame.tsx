@@ -1,6 +1,6 @@
 import "./parts.css";
 import type { ComponentChildren } from "preact";
-import { Button, Notice, Segmented, Select } from "../components/controls";
+import { Button, Notice, Segmented, OutputChoice } from "../components/controls";
 import { count, reading } from "../components/format";
 import { type Answer, useLast } from "../host/hooks";
 import { Listing } from "./listing";
@@ -18,7 +18,8 @@ interface Props {
 
 /** The choices and the prediction above an input, and the list of the others below it. */
 export function Frame({ noun, question, parts, estimate, error, children }: Props) {
-  const { outputs, kind, inputs } = useInfo();
+  const info = useInfo();
+  const { outputs, kind, inputs } = info;
   const { target, method, predictions, original, changed, set } = parts;
   const prediction = predictions?.[target];
   const current = estimate.stale || estimate.error ? undefined : estimate.value;
@@ -26,7 +27,6 @@ export function Frame({ noun, question, parts, estimate, error, children }: Prop
   const failure = error ?? parts.error ?? estimate.error;
   // Only a finished estimate is judged, and its caution stays until the next, so nothing jumps.
   const caution = useLast(estimate.busy ? undefined : weighed?.caution);
-  const choice = kind === "value" ? "Output" : "Class";
   return (
     <>
       <div class="wg-bar">
@@ -40,17 +40,7 @@ export function Frame({ noun, question, parts, estimate, error, children }: Prop
           ]}
           onChange={(method) => set({ method })}
         />
-        {outputs.length > 1 && (
-          <span class="wg-field">
-            {choice}
-            <Select
-              label={choice}
-              value={target}
-              options={outputs.map(({ label }, k) => [k, label] as const)}
-              onChange={(target) => set({ target })}
-            />
-          </span>
-        )}
+<OutputChoice info={info} value={target} onChange={(target) => set({ target })} />
       </div>
       <div class="wg-panel">
         <div class="wg-headline">

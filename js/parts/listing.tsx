@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Notice, Search } from "../components/controls";
 import { count, reading } from "../components/format";
-import { Pager } from "../components/pager";
+import { NO_PAGE, type Page, Pager, pageText } from "../components/pager";
 import { useRequest } from "../host/hooks";
 import { type Parts, useInfo } from "./state";
 
@@ -12,13 +12,6 @@ interface Line {
   preview?: string;
   picked?: number;
   prediction?: number;
-}
-
-interface Page {
-  rows: Line[];
-  page: number;
-  size: number;
-  total: number;
 }
 
 /** Without `page`, it asks for the one that holds `position`. */
@@ -34,13 +27,13 @@ export function Listing({ noun, parts }: { noun: "text" | "image"; parts: Parts 
   const { position, open } = parts;
   const [query, setQuery] = useState<Query>({ search: "", position });
   const { search } = query;
-  const { value, stale, error } = useRequest<Page>("list", query);
-  const { rows = [], page = 0, size = 1, total = 0 } = value ?? {};
+  const { value, stale, error } = useRequest<Page<Line>>("list", query);
+  const { rows, page, size, total } = value ?? NO_PAGE;
   useLayoutEffect(() => {
     if (!rows.some((line) => line.position === position)) setQuery({ search: "", position });
   }, [position]);
 
-  const [first, turn] = [page * size, (step: number) => setQuery({ search, page: page + step })];
+  const turn = (step: number) => setQuery({ search, page: page + step });
   return (
     <div class="wg-table wg-inputs" data-noun={noun}>
       <div class="wg-caption">
@@ -54,8 +47,7 @@ export function Listing({ noun, parts }: { noun: "text" | "image"; parts: Parts 
           "Images, with the top prediction for each"
         )}
         <span class="wg-range">
-          {total > 0 && `${count(first + 1)}–${count(first + rows.length)} of ${count(total)}`}
-          {value && !total && "No text matches"}
+{value && (total ? pageText(value) : "No text matches")}
         </span>
         <Pager page={page} size={size} total={total} turn={turn} />
       </div>

@@ -1,3 +1,4 @@
+import { ColumnChoice } from "../../explorer/choices";
 import { useMemo } from "preact/hooks";
 import type { Range } from "../../components/brush";
 import { Chart } from "../../components/chart";
@@ -30,7 +31,6 @@ export function Pair({ columns, onChange }: { columns: Columns; onChange: (to: C
   const [names, cohort, row] = [useInfo().columns, useCohort(), useShared("row")];
   const { selectRow, setCohort } = useActions();
   const { value, stale, error } = useRequest<Drawn>("data.pair", { a, b, cohort, row });
-  const options = useMemo(() => names.map((name, k) => [k, name] as const), []);
   const chosen = useMemo(() => value?.data.points.filter((p) => p.row === row) ?? [], [value, row]);
   const levels = value?.axes.y.keys.length ?? 0;
 
@@ -39,17 +39,13 @@ export function Pair({ columns, onChange }: { columns: Columns; onChange: (to: C
       <div class="wg-caption">
         <span class="wg-field">
           How do
-          <Select
-            label="First column"
+          <ColumnChoice             label="First column"
             value={a}
-            options={options}
             onChange={(a) => onChange([a, b])}
           />
           and
-          <Select
-            label="Second column"
+          <ColumnChoice             label="Second column"
             value={b}
-            options={options}
             onChange={(b) => onChange([a, b])}
           />
           go together?

@@ -1,3 +1,4 @@
+import { ColumnChoice } from "../../explorer/choices";
 import { useMemo } from "preact/hooks";
 import { Chart } from "../../components/chart";
 import type { Cell } from "../../components/slider";
@@ -6,7 +7,6 @@ import { useActions, useInfo, useScenario } from "../../explorer/state";
 import { useRequest } from "../../host/hooks";
 import type { Datum } from "../../host/types";
 import {
-  ColumnChoice,
   type Drawn,
   Figure,
   type Levels,

@@ -66,21 +66,3 @@ export function Figure<T extends Drawn>({ title, tools, answer, children }: Figu
   );
 }
 
-interface ChoiceProps {
-  label: string;
-  value: number;
-  onChange: (column: number) => void;
-  /** A column to leave out. */
-  but?: number;
-  /** The words for a first option, whose value is -1. */
-  first?: string;
-}
-
-export function ColumnChoice({ but, first, ...choice }: ChoiceProps) {
-  const { columns } = useInfo();
-  const options = useMemo(() => {
-    const named = columns.map((name, k) => [k, name] as const).filter(([k]) => k !== but);
-    return first ? [[-1, first] as const, ...named] : named;
-  }, [but, first]);
-  return <Select {...choice} options={options} />;
-}

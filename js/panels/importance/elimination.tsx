@@ -129,7 +129,7 @@ function Counts(props: Curve & { chosen?: number; choose: (count: number) => voi
           </ul>
         </div>
       </div>
-      <p class="wg-small-print">{notes.join(" ")}</p>
+      <p class="wg-notes">{notes.join(" ")}</p>
     </>
   );
 }

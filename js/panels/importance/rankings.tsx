@@ -148,7 +148,7 @@ function Footer({ measures, notes, hint, stale }: Ranked & { hint?: string; stal
         />
         {facts}
       </div>
-      <p class="wg-small-print">{[...notes, hint].join(" ")}</p>
+      <p class="wg-notes">{[...notes, hint].join(" ")}</p>
     </>
   );
 }

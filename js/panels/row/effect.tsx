@@ -1,3 +1,4 @@
+import { LevelsLeft, type Limits, ownCurve, PlottedChoice, type Point, placeOf, usePlot } from "./plot";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Chart } from "../../components/chart";
 import { Button, Notice, Select } from "../../components/controls";
@@ -11,20 +12,6 @@ import { useBusy, useSurroundings } from "../../host/root";
 import type { Datum } from "../../host/types";
 import type { Answers, Sweep } from "./answers";
 import { cellOf, type Row } from "./scrubbing";
-
-/** A column's chart, with the data sets of whyglass/charts/pdp.py. */
-interface Plot {
-  column: number;
-  error?: string;
-  spec: Spec;
-  data: Record<string, Datum[]> & { frame: Record<"left" | "right" | "low" | "high", number>[] };
-  grid: Cell[];
-  rows: number;
-  lines: number;
-  levels: number | null;
-}
-
-type Point = { x: number; y: number };
 
 interface Props {
   answers: Answers;
@@ -50,7 +37,7 @@ export function Effect(props: Props) {
   const cohort = useCohort();
   const { offline } = useSurroundings().host;
   const pinned = useShared("pinned") && !offline;
-  const { plot, error } = usePlot(feature, props.nearby, scenario.target);
+  const { plot, error } = usePlot("row.effects", { target: scenario.target }, feature, props.nearby);
 
   const sweep = answers.peek(scenario, feature);
   const crossed = crossing === undefined ? undefined : answers.sweep(scenario, crossing, feature);
@@ -102,16 +89,7 @@ export function Effect(props: Props) {
   const caption = useMemo(
     () => (
       <div class="wg-caption">
-        <span class="wg-field">
-          What if
-          <Select
-            label="Plotted column"
-            value={feature}
-            options={columns.map((name, k) => [k, name] as const)}
-            onChange={(_feature) => set({ _feature, pinned: !offline })}
-          />
-          changed?
-        </span>
+<PlottedChoice value={feature} onChange={(_feature) => set({ _feature, pinned: !offline })} />
         <span
           title={
             offline
@@ -150,9 +128,7 @@ export function Effect(props: Props) {
             {held && other && crossing !== undefined && (
               <span data-key="held">{`average at ${columns[crossing]} = ${other.text}`}</span>
             )}
-            {levels < (drawing.plot.levels ?? 0) && (
-              <span>{`${levels} of ${count(drawing.plot.levels ?? 0)} levels`}</span>
-            )}
+<LevelsLeft plot={drawing.plot} />
           </p>
         </>
       ) : (
@@ -164,35 +140,6 @@ export function Effect(props: Props) {
 
 const NONE: Point[] = [];
 
-/** The plotted column's chart, fetched before those of the columns nearby. */
-function usePlot(feature: number, nearby: number[], target: number) {
-  const plots = useMemo(() => new Map<number, Plot>(), [target]);
-  const params = useMemo(() => {
-    const columns = [...new Set([feature, ...nearby])].filter((column) => !plots.has(column));
-    return columns.length ? { columns, target } : null;
-  }, [plots, feature, nearby.join()]);
-  const stream = useStream<Plot>("row.effects", params, (plot) => {
-    if (!plots.has(plot.column)) plots.set(plot.column, plot);
-  });
-  const plot = plots.get(feature);
-  useBusy(!plot && stream.busy);
-  return { plot: plot?.error ? undefined : plot, error: plot ? plot.error : stream.error };
-}
-
-function placeOf(plot: Plot, cell: Cell): number | null {
-  if (plot.levels === null) return cell.x;
-  const place = plot.grid.findIndex(({ key }) => key === cell.key);
-  return place < 0 ? null : place;
-}
-
-function ownCurve(plot: Plot, control: Control, original: Cell, sweep: Sweep): Point[] {
-  const stops = plot.levels === null ? [...control.stops, original] : plot.grid;
-  return stops.flatMap((stop) => {
-    const [x, y] = [placeOf(plot, stop), sweep.answers.get(stop.key)?.prediction];
-    return x === null || y === undefined ? [] : [{ x, y }];
-  });
-}
-
 /** The lowest and highest that the curves of a sweep go. */
 function reachOf(sweep?: Sweep): number[] {
   const all = [...(sweep?.answers.values() ?? [])].flatMap(({ own, held }) =>
@@ -201,7 +148,7 @@ function reachOf(sweep?: Sweep): number[] {
   return all.length ? [Math.min(...all), Math.max(...all)] : [];
 }
 
-function widened(frame: Plot["data"]["frame"][0], points: Point[], reach: number[]) {
+function widened(frame: Limits, points: Point[], reach: number[]) {
   const [xs, ys] = [points.map(({ x }) => x), [...points.map(({ y }) => y), ...reach]];
   return {
     ...frame,

@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Notice, Search, Segmented } from "../../components/controls";
 import { count, percent, reading, signed } from "../../components/format";
-import { Pager } from "../../components/pager";
-import { SelectableRow } from "../../components/selectable-row";
+import { NO_PAGE, type Page, Pager, pageText } from "../../components/pager";
+import { RowGrid } from "../../explorer/row-grid";
 import { useActions, useCohort, useInfo, useShared } from "../../explorer/state";
 import { useRequest } from "../../host/hooks";
 import { useSurroundings } from "../../host/root";
@@ -15,13 +15,6 @@ interface Line {
   truth: string | null;
   error: number | null;
   cells: string[];
-}
-
-interface Page {
-  rows: Line[];
-  page: number;
-  size: number;
-  total: number;
 }
 
 /** `by` is a column's position or one of the measures in whyglass/widgets/listing.py. */
@@ -52,8 +45,8 @@ export function Table({ onListed }: { onListed?: (positions: number[]) => void }
   const sort = typeof by === "number" ? { column: by } : { measure: by };
   const cohort = useCohort() ?? undefined;
   const params = { ...rest, ...sort, target, cohort };
-  const { value, stale, error } = useRequest<Page>("row.table", params);
-  const { rows = [], page = 0, size = 1, total = 0 } = value ?? {};
+  const { value, stale, error } = useRequest<Page<Line>>("row.table", params);
+  const { rows, page, size, total } = value ?? NO_PAGE;
   const body = useRef<HTMLTableSectionElement>(null);
   const arriving = useRef<"first" | "last" | undefined>(undefined);
   const listed = rows.some(({ position }) => position === row);
@@ -69,12 +62,10 @@ export function Table({ onListed }: { onListed?: (positions: number[]) => void }
     change({ page: page + step });
   }
 
-  function press(event: KeyboardEvent, k: number) {
-    const step = { ArrowDown: 1, ArrowUp: -1, Enter: 0, " ": 0 }[event.key];
-    if (step === undefined) return;
-    event.preventDefault();
-    if (rows[k + step]) reach(k + step);
-    else turn(step, step > 0 ? "first" : "last");
+  function stepTo(k: number) {
+    if (rows[k]) reach(k);
+    else if (k < 0) turn(-1, "last");
+    else turn(1, "first");
   }
 
   useLayoutEffect(() => {
@@ -111,7 +102,14 @@ export function Table({ onListed }: { onListed?: (positions: number[]) => void }
     ...(truth ? [["worst", "Worst errors"] as const] : []),
     ...(classes ? [["borderline", "Borderline"] as const] : []),
   ] as const;
-  const first = page * size;
+  const headings = (<>
+              {heading("position", "row")}
+              {heading("prediction", outputs[target].name)}
+              {classes && <th>predicted</th>}
+              {truth && heading("truth", "truth")}
+              {truth && heading("error", "error", ERRORS[kind])}
+              {shown.map((name, column) => heading(column, name))}
+            </>);
   return (
     <div class="wg-table">
       <div class="wg-caption">
@@ -140,37 +138,14 @@ export function Table({ onListed }: { onListed?: (positions: number[]) => void }
             `first ${shown.length} of ${count(columns.length)} columns · `}
           {value &&
             (total
-              ? `${count(first + 1)}–${count(first + rows.length)} of ${count(total)}${cohort ? " in the cohort" : ""}`
+              ? `${pageText(value)}${cohort ? " in the cohort" : ""}`
               : "No row matches")}
         </span>
         <Pager {...{ page, size, total, turn }} />
       </div>
       <Notice error>{error}</Notice>
-      <div class="wg-scroll" data-dimmed={stale}>
-        {/* biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: its rows are selectable */}
-        <table role="grid" aria-label="Rows">
-          <thead>
-            <tr>
-              {heading("position", "row")}
-              {heading("prediction", outputs[target].name)}
-              {classes && <th>predicted</th>}
-              {truth && heading("truth", "truth")}
-              {truth && heading("error", "error", ERRORS[kind])}
-              {shown.map((name, column) => heading(column, name))}
-            </tr>
-          </thead>
-          <tbody ref={body}>
-            {rows.map((line, k) => (
-              <SelectableRow
-                // Keyed by place, so that the focus survives a turn of the page.
-                key={k}
-                position={line.position}
-                selected={line.position === row}
-                tabbable={listed ? line.position === row : k === 0}
-                onSelect={() => selectRow(line.position)}
-                onKeyDown={(event) => press(event, k)}
-              >
-                <td>{line.name}</td>
+<RowGrid {...{ rows, stale, body }} headings={headings} onStep={stepTo}>
+{(line) => (<>
                 <td class="wg-strong">{reading(line.prediction, kind)}</td>
                 {classes && <td>{line.picked}</td>}
                 {truth && <td>{line.truth}</td>}
@@ -179,14 +154,8 @@ export function Table({ onListed }: { onListed?: (positions: number[]) => void }
                     {line.error !== null && (kind === "probability" ? percent : signed)(line.error)}
                   </td>
                 )}
-                {line.cells.map((text, column) => (
-                  <td key={column}>{text}</td>
-                ))}
-              </SelectableRow>
-            ))}
-          </tbody>
-        </table>
-      </div>
+                </>)}
+</RowGrid>
     </div>
   );
 }

@@ -1,3 +1,4 @@
+import { LevelsLeft, ownCurve, type Plot, PlottedChoice, type Point, pointAt, usePlot } from "../../panels/row/plot";
 import { useMemo } from "preact/hooks";
 import { Chart } from "../../components/chart";
 import { Notice, Select } from "../../components/controls";
@@ -13,17 +14,6 @@ import { cellOf } from "../../panels/row/scrubbing";
 import { ModelName } from "./bars";
 import type { Side } from "./models";
 
-/** One model's partial dependence on a column, for whyglass/charts/comparison.py. */
-interface Plot {
-  column: number;
-  error?: string;
-  spec: Spec;
-  data: { frame: { left: number; right: number }[]; rug: Datum[]; average: { y: number }[] };
-  grid: Cell[];
-  rows: number;
-  levels: number | null;
-}
-
 interface Props {
   sides: Side[];
   feature: number;
@@ -38,28 +28,23 @@ export function Curves({ sides, feature, control, nearby, fetching }: Props) {
   const { columns } = useInfo();
   const { selectColumn } = useActions();
   // The number of models never changes, so each can have its own hooks.
-  const plots = sides.map((side) => usePlot(side, feature, nearby));
+  const plots = sides.map(({ model, scenario: { target } }) => usePlot("curves", { model, target }, feature, nearby));
   const plot = plots.find((one) => one.plot)?.plot;
   const sweeps = sides.map(({ answers, scenario }) => answers.peek(scenario, feature));
   const complete = sweeps.every((sweep) => sweep?.predicted);
   useBusy(!complete && fetching);
   const row = sides[0].row;
 
-  const point = ({ colour }: Side, cell: Cell, y?: number) => {
-    const x = plot?.levels ? plot.grid.findIndex(({ key }) => key === cell.key) : cell.x;
-    return x === null || y === undefined || (plot?.levels && x < 0) ? [] : [{ x, y, colour }];
-  };
+  const coloured = (points: (side: Side, k: number) => Point[]) =>
+    sides.flatMap((side, k) => points(side, k).map((point) => ({ ...point, colour: side.colour })));
   const lines = useMemo(() => {
     if (!plot || !row || !control) return undefined;
-    const stops = plot.levels ? plot.grid : [...control.stops, row.cells[feature]];
     return {
-      own: sides.flatMap((side, k) =>
-        stops.flatMap((stop) => point(side, stop, sweeps[k]?.answers.get(stop.key)?.prediction)),
-      ),
-      held: plots.flatMap(
-        ({ plot }, k) =>
-          plot?.grid.flatMap((stop, at) => point(sides[k], stop, plot.data.average[at].y)) ?? [],
-      ),
+      own: coloured((_, k) => ownCurve(plot, control, row.cells[feature], sweeps[k])),
+      held: coloured((_, k) => {
+        const own = plots[k].plot;
+        return own?.grid.flatMap((stop, at) => pointAt(plot, stop, own.data.average[at].y)) ?? [];
+      }),
     };
   }, [
     row?.cells,
@@ -69,8 +54,8 @@ export function Curves({ sides, feature, control, nearby, fetching }: Props) {
     ...sweeps.map((s) => s?.predicted),
   ]);
 
-  const marker = sides.flatMap((side) =>
-    row ? point(side, cellOf(side.scenario, row, feature), side.answer?.prediction) : [],
+  const marker = coloured(({ scenario, answer }) =>
+    plot && row ? pointAt(plot, cellOf(scenario, row, feature), answer?.prediction) : [],
   );
   const limits = plot && lines && fitted(plot, [...lines.own, ...lines.held, ...marker]);
   const frame = useMemo(() => limits && [limits], [JSON.stringify(limits)]);
@@ -82,16 +67,7 @@ export function Curves({ sides, feature, control, nearby, fetching }: Props) {
   return (
     <div class="wg-effect">
       <div class="wg-caption">
-        <span class="wg-field">
-          What if
-          <Select
-            label="Plotted column"
-            value={feature}
-            options={useMemo(() => columns.map((name, k) => [k, name] as const), [])}
-            onChange={selectColumn}
-          />
-          changed?
-        </span>
+<PlottedChoice value={feature} onChange={selectColumn} />
       </div>
       <Notice error>{failed >= 0 && `${sides[failed].name}: ${plots[failed].error}`}</Notice>
       {drawing ? (
@@ -109,9 +85,7 @@ export function Curves({ sides, feature, control, nearby, fetching }: Props) {
             ))}
             <span>{`${levels ? "dots" : "solid"}: this row`}</span>
             <span>{`${levels ? "diamonds" : "dashed"}: average of ${count(drawing.plot.rows)}`}</span>
-            {levels < (drawing.plot.levels ?? 0) && (
-              <span>{`${levels} of ${count(drawing.plot.levels ?? 0)} levels`}</span>
-            )}
+<LevelsLeft plot={drawing.plot} />
           </p>
         </>
       ) : (
@@ -121,20 +95,8 @@ export function Curves({ sides, feature, control, nearby, fetching }: Props) {
   );
 }
 
-function usePlot({ model, scenario: { target } }: Side, feature: number, nearby: number[]) {
-  const plots = useMemo(() => new Map<number, Plot>(), [target]);
-  const params = useMemo(() => {
-    const columns = [...new Set([feature, ...nearby])].filter((column) => !plots.has(column));
-    return columns.length ? { model, columns, target } : null;
-  }, [plots, feature, nearby.join()]);
-  const { busy, error } = useStream<Plot>("curves", params, (one) => plots.set(one.column, one));
-  const plot = plots.get(feature);
-  useBusy(!plot && busy);
-  return plot?.data ? { plot } : { error: plot?.error ?? error };
-}
-
 /** The chart's frame, with axes that just hold these points. */
-function fitted(plot: Plot, points: { x: number; y: number }[]) {
+function fitted(plot: Plot, points: Point[]) {
   const [frame] = plot.data.frame;
   const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
   const [low, high] = [Math.min(...ys), Math.max(...ys)];

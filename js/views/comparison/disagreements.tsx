@@ -1,7 +1,8 @@
-import { useState } from "preact/hooks";
+import { Pager } from "../../components/pager";
+import { useRef, useState } from "preact/hooks";
 import { Button, Notice } from "../../components/controls";
 import { count, number, percent, reading } from "../../components/format";
-import { SelectableRow } from "../../components/selectable-row";
+import { RowGrid } from "../../explorer/row-grid";
 import { useActions, useShared } from "../../explorer/state";
 import { useRequest } from "../../host/hooks";
 import { ModelName } from "./bars";
@@ -20,25 +21,22 @@ const PAGE = 5;
 /** The rows with the widest gap between the models' predictions. */
 export function Disagreements() {
   const { columns, models, kind, truth, rows: length } = useCompared();
-  const [row, target] = [useShared("row"), useShared("target")];
+  const target = useShared("target");
   const { selectRow } = useActions();
   const { value, stale, error } = useRequest<Found>("disagreements", { target });
-  const [first, setFirst] = useState(0);
+  const [page, setPage] = useState(0);
+  const body = useRef<HTMLTableSectionElement>(null);
   const all = value?.rows ?? [];
-  const rows = all.slice(first, first + PAGE);
-  const listed = rows.some(({ position }) => position === row);
+  const rows = all.slice(page * PAGE, (page + 1) * PAGE);
   const gap = (size: number) =>
     kind === "probability" ? `${number(100 * size)} pts` : number(size);
 
-  function press(event: KeyboardEvent, k: number) {
-    const step = { ArrowDown: 1, ArrowUp: -1, Enter: 0, " ": 0 }[event.key];
-    const next = first + k + (step ?? 0);
-    if (step === undefined || !all[next]) return;
-    event.preventDefault();
+  function stepTo(k: number) {
+    const next = page * PAGE + k;
+    if (!all[next]) return;
     selectRow(all[next].position);
-    setFirst(next - (next % PAGE));
-    const body = (event.currentTarget as HTMLElement).parentElement;
-    requestAnimationFrame(() => (body?.children[next % PAGE] as HTMLElement | undefined)?.focus());
+    setPage(Math.floor(next / PAGE));
+    requestAnimationFrame(() => (body.current?.children[next % PAGE] as HTMLElement | undefined)?.focus());
   }
 
   const facts = value && [
@@ -48,30 +46,7 @@ export function Disagreements() {
       ? `first ${count(value.seen)} of ${count(length)} rows so far`
       : `${count(length)} rows`,
   ];
-  return (
-    <div class="wg-table">
-      <div class="wg-caption">
-        <span class="wg-question">Where do they disagree most?</span>
-        <span class="wg-overall">{facts?.filter(Boolean).join(" · ")}</span>
-        <span class="wg-field">
-          <Button label="Previous page" disabled={!first} onClick={() => setFirst(first - PAGE)}>
-            ‹
-          </Button>
-          <Button
-            label="Next page"
-            disabled={first + PAGE >= all.length}
-            onClick={() => setFirst(first + PAGE)}
-          >
-            ›
-          </Button>
-        </span>
-      </div>
-      <Notice error>{error && `A model failed on the rows of the data. ${error}`}</Notice>
-      <div class="wg-scroll" data-dimmed={stale}>
-        {/* biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: its rows are selectable */}
-        <table role="grid" aria-label="Rows">
-          <thead>
-            <tr>
+  const headings = (<>
               <th>row</th>
               {models.map(({ name }, k) => (
                 <th key={k}>
@@ -83,19 +58,17 @@ export function Disagreements() {
               {rows[0]?.cells.map((_, column) => (
                 <th key={column}>{columns[column]}</th>
               ))}
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map((line, k) => (
-              <SelectableRow
-                key={k}
-                position={line.position}
-                selected={line.position === row}
-                tabbable={listed ? line.position === row : k === 0}
-                onSelect={() => selectRow(line.position)}
-                onKeyDown={(event) => press(event, k)}
-              >
-                <td>{line.name}</td>
+            </>);
+  return (
+    <div class="wg-table">
+      <div class="wg-caption">
+        <span class="wg-question">Where do they disagree most?</span>
+        <span class="wg-overall">{facts?.filter(Boolean).join(" · ")}</span>
+<Pager page={page} size={PAGE} total={all.length} turn={(step) => setPage(page + step)} />
+      </div>
+      <Notice error>{error && `A model failed on the rows of the data. ${error}`}</Notice>
+<RowGrid {...{ rows, stale, body }} headings={headings} onStep={stepTo}>
+{(line) => (<>
                 {line.predictions.map((prediction, model) => (
                   <td key={model}>{reading(prediction, kind)}</td>
                 ))}
@@ -103,14 +76,8 @@ export function Disagreements() {
                   {gap(Math.max(...line.predictions) - Math.min(...line.predictions))}
                 </td>
                 {truth && <td>{line.truth}</td>}
-                {line.cells.map((text, column) => (
-                  <td key={column}>{text}</td>
-                ))}
-              </SelectableRow>
-            ))}
-          </tbody>
-        </table>
-      </div>
+                </>)}
+</RowGrid>
     </div>
   );
 }

@@ -1,23 +1,16 @@
+import { scaleName, Settings } from "../../explorer/choices";
 import { Button, Segmented, Select } from "../../components/controls";
 import { SCALE_NAMES } from "../../components/format";
 import { useActions, useScenario } from "../../explorer/state";
 import type { Row } from "../../panels/row/scrubbing";
 import { useCompared } from "./models";
 
-/** What the common scale is called. */
-export function useScaleName(scale?: "auto" | "prediction") {
-  const { scales, kind } = useCompared();
-  const chosen = useScenario().scale;
-  const own = kind === "probability" ? "probability" : "prediction";
-  return SCALE_NAMES[scales[scale ?? chosen]] ?? own;
-}
-
 export function Heading({ row }: { row?: Row }) {
-  const { outputs, kind, linked, shareScale } = useCompared();
+  const info = useCompared();
+  const { outputs, shareScale } = info;
   const { target, scale, edits } = useScenario();
   const { set } = useActions();
-  const noun = kind === "value" ? "Output" : "Class";
-  const [additive, own, name] = [useScaleName("auto"), useScaleName("prediction"), useScaleName()];
+  const name = scaleName(info, scale);
   return (
     <>
       <div class="wg-compared-bar">
@@ -34,28 +27,7 @@ export function Heading({ row }: { row?: Row }) {
             </span>
           )}
         </span>
-        {linked && (
-          <Segmented<typeof scale>
-            label="Scale"
-            value={scale}
-            options={[
-              ["auto", additive],
-              ["prediction", own],
-            ]}
-            onChange={(scale) => set({ scale })}
-          />
-        )}
-        {outputs.length > 1 && (
-          <span class="wg-field">
-            {noun}
-            <Select
-              label={noun}
-              value={target}
-              options={outputs.map(({ label }, k) => [k, label] as const)}
-              onChange={(target) => set({ target })}
-            />
-          </span>
-        )}
+<Settings />
         <Button disabled={!edits.length} onClick={() => set({ edits: [] })}>
           Reset all
         </Button>
