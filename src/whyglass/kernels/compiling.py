@@ -1,5 +1,7 @@
 """How kernels are compiled, and the three machine instructions that numba does not expose."""
 
+import pickle
+import sys
 from collections.abc import Callable
 from math import prod
 from typing import Any, TypeVar
@@ -7,12 +9,19 @@ from typing import Any, TypeVar
 import numba.extending
 import numpy as np
 from llvmlite import ir
+from numba.core import caching, compiler, config, serialize
 
 from whyglass.arrays import Floats
+from whyglass.caching import Store
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 LANES = 4
+# Every file whose functions, constants or types can end up in a kernel's machine code.
+SOURCES = ("kernels/*.py", "trees/format.py", "arrays.py")
+
+_VERSIONS = (sys.version, numba.__version__, np.__version__, vars(config)["BOUNDSCHECK"])
+_STORE = Store("kernels", SOURCES, _VERSIONS, vars(config)["CACHE_DIR"])
 
 # No `parallel`: widgets call kernels from several threads. No full `fastmath`: NaN means missing.
 _OPTIONS: dict[str, Any] = {"fastmath": {"contract"}, "error_model": "numpy"}
@@ -24,9 +33,34 @@ intrinsic: Callable[[Any], Callable[..., Any]] = numba.extending.intrinsic
 widen: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 
+class _KernelCache(caching.NullCache):
+    """A file for each signature of a kernel.
+
+    numba's own cache misses a change in a callee's file, fails on a damaged file or with nowhere
+    to write, and keeps an index that two processes can both update.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._name = f"{function.__module__}.{function.__qualname__}"
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        target_context.refresh()
+        found = _STORE.read(self._key(sig, target_context.codegen()))
+        return found and compiler.CompileResult._rebuild(target_context, *pickle.loads(found))
+
+    def save_overload(self, sig: Any, cres: Any) -> None:
+        if not cres.library.has_dynamic_globals:  # addresses that hold in this process alone
+            _STORE.write(self._key(sig, cres.codegen), serialize.dumps(cres._reduce()))
+
+    def _key(self, signature: Any, codegen: Any) -> object:
+        return self._name, str(signature), codegen.magic_tuple()  # the last names the processor
+
+
 def kernel(function: Function) -> Function:
     """Compile on first call, keep the result on disk, and release the GIL."""
-    return numba.njit(nogil=True, cache=True, **_OPTIONS)(function)
+    compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled._cache = _KernelCache(function)
+    return compiled
 
 
 def step(function: Function) -> Function:
