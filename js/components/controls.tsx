@@ -56,7 +56,11 @@ export function OutputChoice({ info: { outputs, kind }, ...choice }: OutputProps
   return (
     <span class="wg-field">
       {noun}
-      <Select {...choice} label={noun} options={outputs.map(({ label }, k) => [k, label] as const)} />
+      <Select
+        {...choice}
+        label={noun}
+        options={outputs.map(({ label }, k) => [k, label] as const)}
+      />
     </span>
   );
 }

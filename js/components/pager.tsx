@@ -1,5 +1,5 @@
-import { count } from "./format";
 import { Button } from "./controls";
+import { count } from "./format";
 
 /** The `rows` of one page, counted from 0, out of `total`. */
 export interface Page<Line> {

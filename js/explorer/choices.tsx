@@ -36,7 +36,9 @@ export function Settings() {
         <Segmented
           label="Scale"
           value={scale}
-          options={(["auto", "prediction"] as const).map((one) => [one, scaleName(info, one)] as const)}
+          options={(["auto", "prediction"] as const).map(
+            (one) => [one, scaleName(info, one)] as const,
+          )}
           onChange={(scale) => set({ scale })}
         />
       )}

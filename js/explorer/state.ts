@@ -3,7 +3,7 @@
 import type { Cell } from "../components/slider";
 import { useTrait } from "../host/hooks";
 import { useSurroundings } from "../host/root";
-import type { Edit, Filter, Info, Traits } from "./contract";
+import type { Edit, Filter, Info, Pin, Traits } from "./contract";
 
 export const useInfo = () => useTrait<Info>("_info");
 
@@ -29,6 +29,27 @@ export function withEdit(edits: readonly Edit[], column: number, cell?: Cell): E
   const others = edits.filter((edit) => edit.column !== column);
   const edit = cell ? [{ column, key: cell.key, text: cell.text, x: cell.x }] : [];
   return [...others, ...edit].sort((a, b) => a.column - b.column);
+}
+
+/** Edits, but for that of the column `free`, as text to compare. */
+export const editsKey = (edits: readonly Edit[], free = -1) =>
+  JSON.stringify(edits.filter(({ column }) => column !== free).map((e) => [e.column, e.key]));
+
+/** A row and its edits, as text to compare. */
+export const pinKey = ({ row, edits }: Pick<Pin, "row" | "edits">) => `${row} ${editsKey(edits)}`;
+
+// As in whyglass/widgets/pins.py.
+const MOST_PINS = 24;
+
+/** Whether the scenario on screen is pinned, whether there is room, and the way to pin it. */
+export function usePinning() {
+  const [{ row, edits }, pins, { set }] = [useScenario(), useShared("_pins"), useActions()];
+  return {
+    kept: pins.some((pin) => pinKey(pin) === pinKey({ row, edits })),
+    full: pins.length >= MOST_PINS,
+    // The kernel gives it a name.
+    pin: () => set({ _pins: [...pins, { name: "", row, edits }] }),
+  };
 }
 
 export function useActions() {

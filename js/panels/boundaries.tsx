@@ -1,18 +1,11 @@
 import "./boundaries.css";
-import { ColumnChoice } from "../explorer/choices";
 import { useRef, useState } from "preact/hooks";
 import { Chart } from "../components/chart";
-import { Notice, Select } from "../components/controls";
+import { Notice } from "../components/controls";
+import { ColumnChoice } from "../explorer/choices";
 import { useKept } from "../explorer/kept";
 import type { Panel } from "../explorer/panel";
-import {
-  useActions,
-  useCohort,
-  useInfo,
-  useScenario,
-  useShared,
-  withEdit,
-} from "../explorer/state";
+import { useActions, useCohort, useScenario, useShared, withEdit } from "../explorer/state";
 import { type Progress, useRequest, useStream } from "../host/hooks";
 import type { Spec } from "../host/live-view";
 import { useBusy } from "../host/root";

@@ -1,6 +1,7 @@
 import "./effects.css";
 import { useLayoutEffect } from "preact/hooks";
 import { Notice, Segmented } from "../components/controls";
+import { ColumnChoice } from "../explorer/choices";
 import { useKept } from "../explorer/kept";
 import type { Panel } from "../explorer/panel";
 import { useActions, useInfo, useScenario, useShared } from "../explorer/state";
@@ -9,7 +10,6 @@ import { Curves } from "./effects/curves";
 import { Dependence } from "./effects/dependence";
 import { Multiples } from "./effects/multiples";
 import { Pairs } from "./effects/pairs";
-import { ColumnChoice } from "../explorer/choices";
 
 type Mode = "one" | "two" | "all";
 

@@ -1,6 +1,6 @@
 import "./row.css";
 import "./row/extras.css";
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { Button, Notice, Search } from "../components/controls";
 import { count, SCALE_NAMES } from "../components/format";
 import type { Cell } from "../components/slider";
@@ -8,20 +8,20 @@ import { useControls } from "../explorer/column-control";
 import type { Panel } from "../explorer/panel";
 import { useActions, useInfo, useScenario, useShared, withEdit } from "../explorer/state";
 import { useLast } from "../host/hooks";
-import { useBusy, useSurroundings } from "../host/root";
+import { useSurroundings } from "../host/root";
 import { Answers, scenarioKey } from "./row/answers";
 import { Amount, ColumnLine } from "./row/columns";
 import { Effect } from "./row/effect";
-import { frameOf, type Span, strongestFirst, sum } from "./row/frame";
+import { MOST_LINES, useFollowing, useLines, useOpeningColumn, useTouched } from "./row/following";
+import { type Span, strongestFirst, sum } from "./row/frame";
 import { Headline } from "./row/headline";
 import { LimeCaption, LimeFit, LimeWeight, useLime } from "./row/lime";
 import { Realism, Waiting, Words } from "./row/notes";
 import { type Explained, Pushes } from "./row/pushes";
-import { cellOf, stopOf, useClasses, useCrossed, useExplanation, useSweeps } from "./row/scrubbing";
+import { cellOf, useClasses, useCrossed, useExplanation, useSweeps } from "./row/scrubbing";
 import { Table } from "./row/table";
 
 const FEW_LINES = 9;
-const MANY_LINES = 30;
 
 function RowView() {
   const { columns, scales, kind } = useInfo();
@@ -33,16 +33,15 @@ function RowView() {
   // The browser owns a value while it is dragged; the kernel hears of it on release.
   const [drag, setDrag] = useState<{ column: number; cell: Cell }>();
   const [near, setNear] = useState<number>();
-  const [touch, setTouch] = useState<{ column: number; row: number }>();
-  const touched = touch?.row === committed.row ? touch.column : undefined;
-  const [search, setSearch] = useState("");
+  const [touched, touch] = useTouched(committed.row);
   const [most, setMost] = useState(FEW_LINES);
   const [waterfall, setWaterfall] = useState(false);
   const [surrogate, setSurrogate] = useState(false);
   const [onPage, setOnPage] = useState<number[]>([]);
 
   const ahead = drag ? [] : onPage;
-  const { row, settled, error } = useExplanation(answers, committed, feature, touched, ahead);
+  const explanation = useExplanation(answers, committed, feature, touched, ahead);
+  const { row, settled } = explanation;
   const changed = (column: number, cell: Cell) =>
     cell.key === row?.cells[column].key ? undefined : cell;
   // A saved page holds the sweeps of unedited rows only, so there an edit replaces the others.
@@ -50,20 +49,15 @@ function RowView() {
   const editsWith = (column: number, cell: Cell) =>
     withEdit(swept.edits, column, changed(column, cell));
   const scenario = drag ? { ...committed, edits: editsWith(drag.column, drag.cell) } : committed;
-  const stop = (column?: number | null) =>
-    row && column != null ? stopOf(scenario, row, column) : undefined;
-  const answer = row && answers.find(scenario, stop(touched));
-  const failure = answer?.error ?? error;
-  useBusy(Boolean(drag) && !answer?.shap && !failure);
-
-  const current = useMemo<Explained | undefined>(() => {
-    if (!row || !answer?.shap) return undefined;
-    const unedited = scenario.edits.length ? answers.find({ ...scenario, edits: [] }) : undefined;
-    const prediction = answer.prediction as number;
-    return { scenario, row, shap: answer.shap, prediction, was: unedited?.shap?.output };
-  }, [answer?.shap, scenarioKey(scenario)]);
-  const explained = useLast(current);
-  const [shownRow, prediction] = [useLast(row), useLast(answer?.prediction)];
+  const hand = {
+    scenario,
+    dragging: Boolean(drag),
+    touched,
+    sweep: drag && answers.peek(swept, drag.column),
+  };
+  const following = useFollowing(answers, explanation, hand);
+  const { stop, answer, failure, current, explained, anchor, frame } = following;
+  const shownRow = useLast(row);
 
   // The order is that of a row's first explanation, so that no control moves under the hand.
   const subject = explained && scenarioKey({ ...explained.scenario, edits: [] });
@@ -71,25 +65,12 @@ function RowView() {
     () => strongestFirst(explained?.shap.values ?? columns.map(() => 0)),
     [subject],
   );
-  const anchor = useLast(drag ? undefined : explained) ?? explained;
-  // At rest the axes fit what is shown. During a drag they reach every stop, so that they hold still.
-  const inHand = drag && answers.peek(swept, drag.column);
-  const frame = useMemo(
-    () => anchor && frameOf(anchor.shap, touched, inHand),
-    [anchor, inHand, inHand?.version],
-  );
-
-  const sought = search.trim().toLowerCase();
-  const matches = order.filter((column) => columns[column].toLowerCase().includes(sought));
-  const kept = sought ? [] : [touched ?? [], committed.edits.map(({ column }) => column)].flat();
-  const listed = new Set([...matches.slice(0, most), ...kept]);
-  const visible = order.filter((column) => listed.has(column)).slice(0, MANY_LINES);
-  const hidden = order.filter((column) => !visible.includes(column));
+  const { visible, hidden, search, setSearch } = useLines(order, most, touched);
 
   const aim = drag?.column ?? near ?? feature;
   const wanted = [...new Set([aim ?? [], feature ?? [], visible].flat())];
   // Where they are few, all are fetched, so that another row's strongest are already at hand.
-  const controls = useControls(columns.length <= MANY_LINES && explained ? order : wanted);
+  const controls = useControls(columns.length <= MOST_LINES && explained ? order : wanted);
   const sweeps = useSweeps(answers, swept, wanted, columns.length, settled ? stop(aim) : undefined);
   // For a saved scenario the page also holds the curves, which are sweeps without SHAP values.
   const curve = offline && feature !== null && committed.edits.length ? feature : undefined;
@@ -103,15 +84,12 @@ function RowView() {
 
   const marked = kind !== "value" && !offline && answers.peek(committed, wanted[0])?.whole;
   const predicted = useClasses(answers, committed, marked ? visible : null);
-  const lime = useLime(committed, surrogate, Boolean(drag), hidden);
+  const lime = useLime(committed, surrogate, hand.dragging, hidden);
 
-  useBusy(feature === null);
-  useLayoutEffect(() => {
-    if (feature === null && settled) actions.selectColumn(order[0]);
-  }, [feature, settled]);
+  useOpeningColumn(order[0], settled);
 
   function take(column: number) {
-    if (column !== touched) setTouch({ column, row: committed.row });
+    touch(column);
     if (!pinned && column !== feature) actions.selectColumn(column);
   }
 
@@ -121,15 +99,15 @@ function RowView() {
   const [lowest, highest] = frame?.span ?? [0, 0];
   const span: Span = [Math.min(lowest, rest(anchor)), Math.max(highest, rest(anchor))];
   const size = { largest: frame?.largest ?? 0, span, dimmed: !current };
-  const pushes = { explained, frame, still: Boolean(drag), dimmed: !current };
+  const pushes = { explained, frame, still: hand.dragging, dimmed: !current };
   const units = SCALE_NAMES[scales[scenario.scale]];
   return (
     <>
       <Headline
         scenario={scenario}
         row={shownRow}
-        prediction={failure && answer?.prediction === undefined ? undefined : prediction}
-        stale={answer?.prediction === undefined}
+        prediction={following.prediction}
+        stale={following.stale}
         shap={explained?.shap}
       >
         <Button pressed={waterfall} onClick={() => setWaterfall(!waterfall)}>
@@ -205,7 +183,7 @@ function RowView() {
               </span>
               <span class="wg-control">
                 <Search label="Find a column" value={search} onInput={setSearch} />
-                <Button onClick={() => setMost(most > FEW_LINES ? FEW_LINES : MANY_LINES)}>
+                <Button onClick={() => setMost(most > FEW_LINES ? FEW_LINES : MOST_LINES)}>
                   {most > FEW_LINES ? "Fewer" : "More"}
                 </Button>
               </span>
@@ -230,18 +208,18 @@ function RowView() {
             nearby={visible.slice(0, FEW_LINES)}
             crossing={pinned && touched !== feature ? touched : undefined}
             fetching={!settled || sweeps.busy || crossed.busy}
-            still={Boolean(drag)}
+            still={hand.dragging}
           />
         )}
       </div>
       <Words
         answers={answers}
         scenario={committed}
-        explained={Boolean(drag ?? current)}
+        explained={hand.dragging || current}
         failed={Boolean(failure)}
-        moving={Boolean(drag)}
+        moving={hand.dragging}
       />
-      <Realism scenario={committed} moving={Boolean(drag)} />
+      <Realism scenario={committed} moving={hand.dragging} />
       {waterfall && <Pushes chart="waterfall" {...pushes} />}
       {table}
     </>

@@ -1,6 +1,6 @@
 import "./parts.css";
 import type { ComponentChildren } from "preact";
-import { Button, Notice, Segmented, OutputChoice } from "../components/controls";
+import { Button, Notice, OutputChoice, Segmented } from "../components/controls";
 import { count, reading } from "../components/format";
 import { type Answer, useLast } from "../host/hooks";
 import { Listing } from "./listing";
@@ -40,7 +40,7 @@ export function Frame({ noun, question, parts, estimate, error, children }: Prop
           ]}
           onChange={(method) => set({ method })}
         />
-<OutputChoice info={info} value={target} onChange={(target) => set({ target })} />
+        <OutputChoice info={info} value={target} onChange={(target) => set({ target })} />
       </div>
       <div class="wg-panel">
         <div class="wg-headline">

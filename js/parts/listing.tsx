@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Notice, Search } from "../components/controls";
-import { count, reading } from "../components/format";
+import { reading } from "../components/format";
 import { NO_PAGE, type Page, Pager, pageText } from "../components/pager";
 import { useRequest } from "../host/hooks";
 import { type Parts, useInfo } from "./state";
@@ -46,9 +46,7 @@ export function Listing({ noun, parts }: { noun: "text" | "image"; parts: Parts 
         ) : (
           "Images, with the top prediction for each"
         )}
-        <span class="wg-range">
-{value && (total ? pageText(value) : "No text matches")}
-        </span>
+        <span class="wg-range">{value && (total ? pageText(value) : "No text matches")}</span>
         <Pager page={page} size={size} total={total} turn={turn} />
       </div>
       <Notice error>{error}</Notice>

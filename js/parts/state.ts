@@ -27,7 +27,7 @@ export interface Estimate<Class extends Weighed = Weighed> {
 export const useInfo = () => useTrait<Info>("_info");
 
 /** The outputs in order of their predictions, highest first. */
-export const ranked = (predictions: Float64Array) =>
+const ranked = (predictions: Float64Array) =>
   [...predictions.keys()].sort((a, b) => predictions[b] - predictions[a]);
 
 /** The top few outputs, with the target in last place if it is not among them. */

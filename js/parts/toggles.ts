@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { number, signed } from "../components/format";
+import { clamp } from "../components/slider";
 import type { Parts, Weighed } from "./state";
 
 const STEPS: Record<string, number> = {
@@ -31,7 +32,7 @@ export function useToggles({ hidden, toggle }: Parts, count: number) {
     onKeyDown(event: KeyboardEvent) {
       if (event.key === "Enter" || event.key === " ") toggle(part);
       else if (Object.hasOwn(STEPS, event.key)) {
-        const next = Math.min(Math.max(part + STEPS[event.key], 0), count - 1);
+        const next = clamp(part + STEPS[event.key], 0, count - 1);
         const group = (event.currentTarget as Element).parentElement;
         group?.querySelector<HTMLElement>(`[data-part="${next}"]`)?.focus();
         setFocused(next);

@@ -1,9 +1,8 @@
 import { Button } from "../components/controls";
-import { useActions, useScenario, useShared } from "../explorer/state";
+import { pinKey, useActions, useScenario, useShared } from "../explorer/state";
 import { useSurroundings } from "../host/root";
 import { DARK } from "../host/theme";
 import type { Contents } from "./contents";
-import { editsKey } from "./replies";
 
 /** The page's title, its scenarios and its theme. */
 export function Header({ contents }: { contents: Contents }) {
@@ -25,7 +24,7 @@ export function Header({ contents }: { contents: Contents }) {
           {pins.map(({ name, row, edits }, k) => (
             <Button
               key={k}
-              pressed={row === scenario.row && editsKey(edits) === editsKey(scenario.edits)}
+              pressed={pinKey({ row, edits }) === pinKey(scenario)}
               onClick={() => set({ row, edits })}
             >
               {name}

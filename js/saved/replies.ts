@@ -1,8 +1,7 @@
 // The Row view's requests (whyglass/widgets/panels/row.py), answered from a page's contents.
 
 import type { Control } from "../explorer/column-control";
-import type { Edit } from "../explorer/contract";
-import type { Scenario } from "../explorer/state";
+import { editsKey, type Scenario } from "../explorer/state";
 import type { Contents } from "./contents";
 
 export const NEEDS_PYTHON = "This needs Python, which a saved page does not have.";
@@ -10,10 +9,6 @@ const PAGE = 6;
 
 /** Gives the parts of an answer, or nothing if it is not stored. */
 type Handler = (params: never) => unknown[] | undefined;
-
-/** A scenario's edits, but for that of one column, as text to compare. */
-export const editsKey = (edits: readonly Edit[], free = -1) =>
-  JSON.stringify(edits.filter(({ column }) => column !== free).map((e) => [e.column, e.key]));
 
 export function storedReplies(contents: Contents): Map<string, Handler> {
   const { cases, cells, outputs, specs } = contents;

@@ -1,14 +1,14 @@
 import "./comparison.css";
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { Notice, Search } from "../components/controls";
 import { count } from "../components/format";
 import type { Cell } from "../components/slider";
 import { useControls } from "../explorer/column-control";
 import { useActions, useScenario, useShared, withEdit } from "../explorer/state";
 import { useLast } from "../host/hooks";
-import { useBusy } from "../host/root";
 import { scenarioKey } from "../panels/row/answers";
 import { Amount, ColumnLine, type Size } from "../panels/row/columns";
+import { useLines, useOpeningColumn, useTouched } from "../panels/row/following";
 import { strongestFirst } from "../panels/row/frame";
 import { cellOf, type Row, useSweeps } from "../panels/row/scrubbing";
 import { sizesOf } from "./comparison/amounts";
@@ -19,7 +19,6 @@ import { Heading } from "./comparison/heading";
 import { useCompared, useSide } from "./comparison/models";
 
 const LINES = 7;
-const MOST_LINES = 30;
 
 const amounts = (sizes: Size[]) => sizes.map((size, k) => <Amount key={k} {...size} />);
 
@@ -30,10 +29,8 @@ export default function Comparison() {
   // Without a cell, the column is being dragged over the row's own value.
   const [drag, setDrag] = useState<{ column: number; cell?: Cell }>();
   const [near, setNear] = useState<number>();
-  const [touch, setTouch] = useState<{ column: number; row: number }>();
-  const [search, setSearch] = useState("");
+  const [touched, touch] = useTouched(committed.row);
 
-  const touched = touch?.row === committed.row ? touch.column : undefined;
   const edits = drag ? withEdit(committed.edits, drag.column, drag.cell) : committed.edits;
   const hand = { committed, scenario: { ...committed, edits }, dragging: Boolean(drag), touched };
   // The number of models never changes, so each can have its own hooks.
@@ -50,12 +47,7 @@ export default function Comparison() {
       sides.map(({ explained }) => Math.abs(explained?.shap.values[j] ?? 0));
     return strongestFirst(columns.map((_, j) => Math.max(...size(j))));
   }, subjects);
-  const sought = search.trim().toLowerCase();
-  const matches = order.filter((column) => columns[column].toLowerCase().includes(sought));
-  const kept = sought ? [] : [touched, ...committed.edits.map(({ column }) => column)];
-  const listed = new Set([...matches.slice(0, LINES), ...kept]);
-  const visible = order.filter((column) => listed.has(column)).slice(0, MOST_LINES);
-  const hidden = order.filter((column) => !visible.includes(column));
+  const { visible, hidden, search, setSearch } = useLines(order, LINES, touched);
 
   const aim = drag?.column ?? near ?? feature;
   const wanted = [...new Set([aim ?? [], feature ?? [], visible].flat())];
@@ -64,14 +56,11 @@ export default function Comparison() {
     useSweeps(answers, committed, wanted, columns.length, settled ? stop(aim) : undefined),
   );
 
-  useBusy(feature === null);
-  useLayoutEffect(() => {
-    if (feature === null && settled) actions.selectColumn(order[0]);
-  }, [feature, settled]);
+  useOpeningColumn(order[0], settled);
 
   /** Takes a column in hand, and gives the cell as an edit. */
   function take(column: number, cell: Cell) {
-    if (column !== touched) setTouch({ column, row: committed.row });
+    touch(column);
     if (column !== feature) actions.selectColumn(column);
     return cell.key === row?.cells[column].key ? undefined : cell;
   }

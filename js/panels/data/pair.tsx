@@ -1,8 +1,8 @@
-import { ColumnChoice } from "../../explorer/choices";
 import { useMemo } from "preact/hooks";
 import type { Range } from "../../components/brush";
 import { Chart } from "../../components/chart";
-import { Notice, Select } from "../../components/controls";
+import { Notice } from "../../components/controls";
+import { ColumnChoice } from "../../explorer/choices";
 import type { Filter } from "../../explorer/contract";
 import { useActions, useCohort, useInfo, useShared } from "../../explorer/state";
 import { useRequest } from "../../host/hooks";
@@ -39,15 +39,9 @@ export function Pair({ columns, onChange }: { columns: Columns; onChange: (to: C
       <div class="wg-caption">
         <span class="wg-field">
           How do
-          <ColumnChoice             label="First column"
-            value={a}
-            onChange={(a) => onChange([a, b])}
-          />
+          <ColumnChoice label="First column" value={a} onChange={(a) => onChange([a, b])} />
           and
-          <ColumnChoice             label="Second column"
-            value={b}
-            onChange={(b) => onChange([a, b])}
-          />
+          <ColumnChoice label="Second column" value={b} onChange={(b) => onChange([a, b])} />
           go together?
         </span>
       </div>

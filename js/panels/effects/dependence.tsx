@@ -1,19 +1,12 @@
-import { ColumnChoice } from "../../explorer/choices";
 import { useMemo } from "preact/hooks";
 import { Chart } from "../../components/chart";
 import type { Cell } from "../../components/slider";
+import { ColumnChoice } from "../../explorer/choices";
 import { useKept } from "../../explorer/kept";
 import { useActions, useInfo, useScenario } from "../../explorer/state";
 import { useRequest } from "../../host/hooks";
 import type { Datum } from "../../host/types";
-import {
-  type Drawn,
-  Figure,
-  type Levels,
-  LevelsNote,
-  portion,
-  useDrawn,
-} from "./parts";
+import { type Drawn, Figure, type Levels, LevelsNote, portion, useDrawn } from "./parts";
 
 interface Scatter extends Drawn {
   column: number;

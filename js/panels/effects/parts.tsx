@@ -1,10 +1,9 @@
 // What the charts of the Effects panel have in common.
 
 import type { ComponentChildren } from "preact";
-import { useMemo } from "preact/hooks";
-import { Notice, Select } from "../../components/controls";
+import { Notice } from "../../components/controls";
 import { count } from "../../components/format";
-import { useCohort, useInfo, useShared } from "../../explorer/state";
+import { useCohort, useShared } from "../../explorer/state";
 import { useRequest } from "../../host/hooks";
 import type { Spec } from "../../host/live-view";
 import type { Datum } from "../../host/types";
@@ -65,4 +64,3 @@ export function Figure<T extends Drawn>({ title, tools, answer, children }: Figu
     </section>
   );
 }
-

@@ -1,16 +1,22 @@
-import { LevelsLeft, type Limits, ownCurve, PlottedChoice, type Point, placeOf, usePlot } from "./plot";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Chart } from "../../components/chart";
-import { Button, Notice, Select } from "../../components/controls";
+import { Button, Notice } from "../../components/controls";
 import { count } from "../../components/format";
 import type { Cell } from "../../components/slider";
 import type { Control } from "../../explorer/column-control";
 import { type Scenario, useActions, useCohort, useInfo, useShared } from "../../explorer/state";
-import { useLast, useStream } from "../../host/hooks";
-import type { Spec } from "../../host/live-view";
+import { useLast } from "../../host/hooks";
 import { useBusy, useSurroundings } from "../../host/root";
-import type { Datum } from "../../host/types";
 import type { Answers, Sweep } from "./answers";
+import {
+  LevelsLeft,
+  type Limits,
+  ownCurve,
+  PlottedChoice,
+  type Point,
+  placeOf,
+  usePlot,
+} from "./plot";
 import { cellOf, type Row } from "./scrubbing";
 
 interface Props {
@@ -37,7 +43,12 @@ export function Effect(props: Props) {
   const cohort = useCohort();
   const { offline } = useSurroundings().host;
   const pinned = useShared("pinned") && !offline;
-  const { plot, error } = usePlot("row.effects", { target: scenario.target }, feature, props.nearby);
+  const { plot, error } = usePlot(
+    "row.effects",
+    { target: scenario.target },
+    feature,
+    props.nearby,
+  );
 
   const sweep = answers.peek(scenario, feature);
   const crossed = crossing === undefined ? undefined : answers.sweep(scenario, crossing, feature);
@@ -89,7 +100,10 @@ export function Effect(props: Props) {
   const caption = useMemo(
     () => (
       <div class="wg-caption">
-<PlottedChoice value={feature} onChange={(_feature) => set({ _feature, pinned: !offline })} />
+        <PlottedChoice
+          value={feature}
+          onChange={(_feature) => set({ _feature, pinned: !offline })}
+        />
         <span
           title={
             offline
@@ -128,7 +142,7 @@ export function Effect(props: Props) {
             {held && other && crossing !== undefined && (
               <span data-key="held">{`average at ${columns[crossing]} = ${other.text}`}</span>
             )}
-<LevelsLeft plot={drawing.plot} />
+            <LevelsLeft plot={drawing.plot} />
           </p>
         </>
       ) : (

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { Button } from "../../components/controls";
 import { reading } from "../../components/format";
-import { type Scenario, useActions, useInfo, useScenario, useShared } from "../../explorer/state";
+import { type Scenario, useActions, useInfo, usePinning, useShared } from "../../explorer/state";
 import { useSurroundings } from "../../host/root";
-import { type Shap, scenarioKey } from "./answers";
+import type { Shap } from "./answers";
 import type { Row } from "./scrubbing";
 
 interface Props {
@@ -14,8 +14,6 @@ interface Props {
   shap?: Shap;
   children?: ComponentChildren;
 }
-
-const MOST_PINS = 24;
 
 export function Headline({ scenario, row, prediction, stale, shap, children }: Props) {
   const { outputs, kind } = useInfo();
@@ -54,24 +52,18 @@ export function Headline({ scenario, row, prediction, stale, shap, children }: P
   );
 }
 
-/** Keeps the edited row as a scenario. The kernel gives it a name. */
+/** Keeps the edited row as a scenario. */
 function PinButton() {
   const { offline } = useSurroundings().host;
-  const { set } = useActions();
-  const [scenario, pins] = [useScenario(), useShared("_pins")];
-  const { row, edits } = scenario;
-  const kept = pins.some((pin) => scenarioKey({ ...scenario, ...pin }) === scenarioKey(scenario));
+  const [edits, { kept, full, pin }] = [useShared("edits"), usePinning()];
   const obstacle =
     (offline && "Pinning needs Python") ||
     (kept && "It is in the What if panel") ||
     (!edits.length && "Change a value first") ||
-    (pins.length >= MOST_PINS && "Remove a scenario in the What if panel first");
+    (full && "Remove a scenario in the What if panel first");
   return (
     <span title={obstacle || "Keep these edits, to compare in the What if panel"}>
-      <Button
-        disabled={Boolean(obstacle)}
-        onClick={() => set({ _pins: [...pins, { name: "", row, edits }] })}
-      >
+      <Button disabled={Boolean(obstacle)} onClick={pin}>
         {kept ? "Pinned ✓" : "Pin scenario"}
       </Button>
     </span>

@@ -27,7 +27,12 @@ export type Point = { x: number; y: number };
 export type Limits = Record<"left" | "right" | "low" | "high", number>;
 
 /** The plotted column's chart, fetched before those of the columns nearby. */
-export function usePlot(request: string, subject: { target: number; model?: number }, feature: number, nearby: number[]) {
+export function usePlot(
+  request: string,
+  subject: { target: number; model?: number },
+  feature: number,
+  nearby: number[],
+) {
   const plots = useMemo(() => new Map<number, Plot>(), [subject.target]);
   const params = useMemo(() => {
     const columns = [...new Set([feature, ...nearby])].filter((column) => !plots.has(column));

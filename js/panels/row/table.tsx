@@ -102,14 +102,16 @@ export function Table({ onListed }: { onListed?: (positions: number[]) => void }
     ...(truth ? [["worst", "Worst errors"] as const] : []),
     ...(classes ? [["borderline", "Borderline"] as const] : []),
   ] as const;
-  const headings = (<>
-              {heading("position", "row")}
-              {heading("prediction", outputs[target].name)}
-              {classes && <th>predicted</th>}
-              {truth && heading("truth", "truth")}
-              {truth && heading("error", "error", ERRORS[kind])}
-              {shown.map((name, column) => heading(column, name))}
-            </>);
+  const headings = (
+    <>
+      {heading("position", "row")}
+      {heading("prediction", outputs[target].name)}
+      {classes && <th>predicted</th>}
+      {truth && heading("truth", "truth")}
+      {truth && heading("error", "error", ERRORS[kind])}
+      {shown.map((name, column) => heading(column, name))}
+    </>
+  );
   return (
     <div class="wg-table">
       <div class="wg-caption">
@@ -137,25 +139,25 @@ export function Table({ onListed }: { onListed?: (positions: number[]) => void }
             shown.length < columns.length &&
             `first ${shown.length} of ${count(columns.length)} columns · `}
           {value &&
-            (total
-              ? `${pageText(value)}${cohort ? " in the cohort" : ""}`
-              : "No row matches")}
+            (total ? `${pageText(value)}${cohort ? " in the cohort" : ""}` : "No row matches")}
         </span>
         <Pager {...{ page, size, total, turn }} />
       </div>
       <Notice error>{error}</Notice>
-<RowGrid {...{ rows, stale, body }} headings={headings} onStep={stepTo}>
-{(line) => (<>
-                <td class="wg-strong">{reading(line.prediction, kind)}</td>
-                {classes && <td>{line.picked}</td>}
-                {truth && <td>{line.truth}</td>}
-                {truth && (
-                  <td>
-                    {line.error !== null && (kind === "probability" ? percent : signed)(line.error)}
-                  </td>
-                )}
-                </>)}
-</RowGrid>
+      <RowGrid {...{ rows, stale, body }} headings={headings} onStep={stepTo}>
+        {(line) => (
+          <>
+            <td class="wg-strong">{reading(line.prediction, kind)}</td>
+            {classes && <td>{line.picked}</td>}
+            {truth && <td>{line.truth}</td>}
+            {truth && (
+              <td>
+                {line.error !== null && (kind === "probability" ? percent : signed)(line.error)}
+              </td>
+            )}
+          </>
+        )}
+      </RowGrid>
     </div>
   );
 }

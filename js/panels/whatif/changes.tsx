@@ -1,5 +1,4 @@
 import { reading, signed } from "../../components/format";
-import type { Edit } from "../../explorer/contract";
 import { useInfo, useShared } from "../../explorer/state";
 
 export interface Change {
@@ -7,9 +6,6 @@ export interface Change {
   old: string;
   new: string;
 }
-
-export const editsKey = (edits: readonly Edit[]) =>
-  JSON.stringify(edits.map(({ column, key }) => [column, key]));
 
 /** `age 41 → 53`. */
 export function ChangeText({ change }: { change: Change }) {

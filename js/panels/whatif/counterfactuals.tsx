@@ -3,10 +3,10 @@ import { Button, Notice } from "../../components/controls";
 import { count } from "../../components/format";
 import type { Edit } from "../../explorer/contract";
 import { useKept } from "../../explorer/kept";
-import { useActions, useInfo, useScenario } from "../../explorer/state";
+import { editsKey, useActions, useInfo, useScenario } from "../../explorer/state";
 import { useLast, useRequest, useStream } from "../../host/hooks";
 import { useBusy } from "../../host/root";
-import { type Change, ChangeText, editsKey, Moved } from "./changes";
+import { type Change, ChangeText, Moved } from "./changes";
 import { faultOf, type Goal, GoalControl, type Range } from "./goal";
 import { type Changeable, RuleList, type Rules } from "./rules";
 

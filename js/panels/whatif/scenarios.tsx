@@ -3,11 +3,19 @@ import { Chart } from "../../components/chart";
 import { Button, Notice } from "../../components/controls";
 import { SCALE_NAMES } from "../../components/format";
 import type { Pin } from "../../explorer/contract";
-import { type Scenario, useActions, useInfo, useScenario, useShared } from "../../explorer/state";
+import {
+  pinKey,
+  type Scenario,
+  useActions,
+  useInfo,
+  usePinning,
+  useScenario,
+  useShared,
+} from "../../explorer/state";
 import { useLast, useRequest } from "../../host/hooks";
 import type { Spec } from "../../host/live-view";
 import type { Datum } from "../../host/types";
-import { type Change, ChangeText, editsKey, Moved } from "./changes";
+import { type Change, ChangeText, Moved } from "./changes";
 
 interface Outcome {
   /** The row's label. */
@@ -20,10 +28,7 @@ interface Outcome {
 }
 
 // As in whyglass/widgets/pins.py.
-const MOST_PINS = 24;
 const LONGEST_NAME = 80;
-
-const keyOf = ({ row, edits }: Omit<Pin, "name">) => `${row} ${editsKey(edits)}`;
 
 /** The row on screen and the pinned ones, each against its original. */
 export function Scenarios() {
@@ -36,19 +41,17 @@ export function Scenarios() {
   });
   // By content, so that no line shows another's numbers while the list is changing.
   const known = useLast(
-    stale ? undefined : new Map(all.map((one, k) => [keyOf(one), value?.outcomes[k]])),
+    stale ? undefined : new Map(all.map((one, k) => [pinKey(one), value?.outcomes[k]])),
   );
-  const onScreen = useLast(known?.get(keyOf(current)));
+  const onScreen = useLast(known?.get(pinKey(current)));
 
   // A pin stays in the chart until the row on screen changes.
   const [choice, setChoice] = useState<{ pin: string; beside: string }>();
   const charted =
-    choice?.beside === keyOf(current) ? pins.findIndex((pin) => keyOf(pin) === choice.pin) : -1;
-  const choose = (pin?: Pin) => setChoice(pin && { pin: keyOf(pin), beside: keyOf(current) });
+    choice?.beside === pinKey(current) ? pins.findIndex((pin) => pinKey(pin) === choice.pin) : -1;
+  const choose = (pin?: Pin) => setChoice(pin && { pin: pinKey(pin), beside: pinKey(current) });
 
-  const isPinned = pins.some((pin) => keyOf(pin) === keyOf(current));
-  // The kernel gives it a name.
-  const add = () => set({ _pins: [...pins, { name: "", row: current.row, edits: current.edits }] });
+  const pinning = usePinning();
 
   return (
     <div class="wg-sections wg-scenarios">
@@ -62,7 +65,7 @@ export function Scenarios() {
             <b class="wg-scenario-name">On screen</b>
             <Summary live outcome={onScreen} dimmed={stale} onChoose={() => choose()} />
             <span class="wg-field">
-              <Button disabled={isPinned || pins.length >= MOST_PINS} onClick={add}>
+              <Button disabled={pinning.kept || pinning.full} onClick={pinning.pin}>
                 Pin
               </Button>
               <Button disabled={!current.edits.length} onClick={() => set({ edits: [] })}>
@@ -77,7 +80,7 @@ export function Scenarios() {
                 onChange={(name) => set({ _pins: pins.with(k, { ...pin, name }) })}
               />
               <Summary
-                outcome={known?.get(keyOf(pin))}
+                outcome={known?.get(pinKey(pin))}
                 dimmed={stale}
                 elsewhere={pin.row !== current.row}
                 onChoose={() => choose(pin)}
@@ -85,7 +88,7 @@ export function Scenarios() {
               <span class="wg-field">
                 <Button
                   label={`Restore ${pin.name}`}
-                  disabled={keyOf(pin) === keyOf(current)}
+                  disabled={pinKey(pin) === pinKey(current)}
                   onClick={() => set({ row: pin.row, edits: pin.edits })}
                 >
                   Restore

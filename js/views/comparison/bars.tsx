@@ -38,14 +38,12 @@ export function Bars({ sides, still }: { sides: Side[]; still: boolean }) {
 
 function Bar(props: { side: Side; low: number; high: number; still: boolean; mixed: boolean }) {
   const { side, low, high, still, mixed } = props;
-  const { explained, failure, answer, row, scenario } = side;
+  const { explained, failure, prediction, stale, row, scenario } = side;
   const { kind } = useInfo();
   const frame = useMemo(
     () => side.frame && { ...side.frame, extent: [{ x: low }, { x: high }] },
     [side.frame, low, high],
   );
-  const stale = answer?.prediction === undefined;
-  const prediction = failure && stale ? undefined : side.lastPrediction;
   const notes = [
     scenario.edits.length > 0 && row?.was !== undefined && `was ${reading(row.was, kind)}`,
     explained && (explained.shap.stderr ? "estimate ± 1 s.e." : "exact"),

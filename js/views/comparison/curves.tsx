@@ -1,15 +1,20 @@
-import { LevelsLeft, ownCurve, type Plot, PlottedChoice, type Point, pointAt, usePlot } from "../../panels/row/plot";
 import { useMemo } from "preact/hooks";
 import { Chart } from "../../components/chart";
-import { Notice, Select } from "../../components/controls";
+import { Notice } from "../../components/controls";
 import { count } from "../../components/format";
-import type { Cell } from "../../components/slider";
 import type { Control } from "../../explorer/column-control";
 import { useActions, useInfo } from "../../explorer/state";
-import { useLast, useStream } from "../../host/hooks";
-import type { Spec } from "../../host/live-view";
+import { useLast } from "../../host/hooks";
 import { useBusy } from "../../host/root";
-import type { Datum } from "../../host/types";
+import {
+  LevelsLeft,
+  ownCurve,
+  type Plot,
+  PlottedChoice,
+  type Point,
+  pointAt,
+  usePlot,
+} from "../../panels/row/plot";
 import { cellOf } from "../../panels/row/scrubbing";
 import { ModelName } from "./bars";
 import type { Side } from "./models";
@@ -28,7 +33,9 @@ export function Curves({ sides, feature, control, nearby, fetching }: Props) {
   const { columns } = useInfo();
   const { selectColumn } = useActions();
   // The number of models never changes, so each can have its own hooks.
-  const plots = sides.map(({ model, scenario: { target } }) => usePlot("curves", { model, target }, feature, nearby));
+  const plots = sides.map(({ model, scenario: { target } }) =>
+    usePlot("curves", { model, target }, feature, nearby),
+  );
   const plot = plots.find((one) => one.plot)?.plot;
   const sweeps = sides.map(({ answers, scenario }) => answers.peek(scenario, feature));
   const complete = sweeps.every((sweep) => sweep?.predicted);
@@ -67,7 +74,7 @@ export function Curves({ sides, feature, control, nearby, fetching }: Props) {
   return (
     <div class="wg-effect">
       <div class="wg-caption">
-<PlottedChoice value={feature} onChange={selectColumn} />
+        <PlottedChoice value={feature} onChange={selectColumn} />
       </div>
       <Notice error>{failed >= 0 && `${sides[failed].name}: ${plots[failed].error}`}</Notice>
       {drawing ? (
@@ -85,7 +92,7 @@ export function Curves({ sides, feature, control, nearby, fetching }: Props) {
             ))}
             <span>{`${levels ? "dots" : "solid"}: this row`}</span>
             <span>{`${levels ? "diamonds" : "dashed"}: average of ${count(drawing.plot.rows)}`}</span>
-<LevelsLeft plot={drawing.plot} />
+            <LevelsLeft plot={drawing.plot} />
           </p>
         </>
       ) : (

@@ -1,7 +1,7 @@
-import { Pager } from "../../components/pager";
 import { useRef, useState } from "preact/hooks";
-import { Button, Notice } from "../../components/controls";
+import { Notice } from "../../components/controls";
 import { count, number, percent, reading } from "../../components/format";
+import { Pager } from "../../components/pager";
 import { RowGrid } from "../../explorer/row-grid";
 import { useActions, useShared } from "../../explorer/state";
 import { useRequest } from "../../host/hooks";
@@ -36,7 +36,9 @@ export function Disagreements() {
     if (!all[next]) return;
     selectRow(all[next].position);
     setPage(Math.floor(next / PAGE));
-    requestAnimationFrame(() => (body.current?.children[next % PAGE] as HTMLElement | undefined)?.focus());
+    requestAnimationFrame(() =>
+      (body.current?.children[next % PAGE] as HTMLElement | undefined)?.focus(),
+    );
   }
 
   const facts = value && [
@@ -46,38 +48,42 @@ export function Disagreements() {
       ? `first ${count(value.seen)} of ${count(length)} rows so far`
       : `${count(length)} rows`,
   ];
-  const headings = (<>
-              <th>row</th>
-              {models.map(({ name }, k) => (
-                <th key={k}>
-                  <ModelName side={{ name, colour: COLOURS[k] }} />
-                </th>
-              ))}
-              <th>gap</th>
-              {truth && <th>truth</th>}
-              {rows[0]?.cells.map((_, column) => (
-                <th key={column}>{columns[column]}</th>
-              ))}
-            </>);
+  const headings = (
+    <>
+      <th>row</th>
+      {models.map(({ name }, k) => (
+        <th key={k}>
+          <ModelName side={{ name, colour: COLOURS[k] }} />
+        </th>
+      ))}
+      <th>gap</th>
+      {truth && <th>truth</th>}
+      {rows[0]?.cells.map((_, column) => (
+        <th key={column}>{columns[column]}</th>
+      ))}
+    </>
+  );
   return (
     <div class="wg-table">
       <div class="wg-caption">
         <span class="wg-question">Where do they disagree most?</span>
         <span class="wg-overall">{facts?.filter(Boolean).join(" · ")}</span>
-<Pager page={page} size={PAGE} total={all.length} turn={(step) => setPage(page + step)} />
+        <Pager page={page} size={PAGE} total={all.length} turn={(step) => setPage(page + step)} />
       </div>
       <Notice error>{error && `A model failed on the rows of the data. ${error}`}</Notice>
-<RowGrid {...{ rows, stale, body }} headings={headings} onStep={stepTo}>
-{(line) => (<>
-                {line.predictions.map((prediction, model) => (
-                  <td key={model}>{reading(prediction, kind)}</td>
-                ))}
-                <td class="wg-strong">
-                  {gap(Math.max(...line.predictions) - Math.min(...line.predictions))}
-                </td>
-                {truth && <td>{line.truth}</td>}
-                </>)}
-</RowGrid>
+      <RowGrid {...{ rows, stale, body }} headings={headings} onStep={stepTo}>
+        {(line) => (
+          <>
+            {line.predictions.map((prediction, model) => (
+              <td key={model}>{reading(prediction, kind)}</td>
+            ))}
+            <td class="wg-strong">
+              {gap(Math.max(...line.predictions) - Math.min(...line.predictions))}
+            </td>
+            {truth && <td>{line.truth}</td>}
+          </>
+        )}
+      </RowGrid>
     </div>
   );
 }

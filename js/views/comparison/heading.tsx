@@ -1,6 +1,5 @@
-import { scaleName, Settings } from "../../explorer/choices";
-import { Button, Segmented, Select } from "../../components/controls";
-import { SCALE_NAMES } from "../../components/format";
+import { Button } from "../../components/controls";
+import { Settings, scaleName } from "../../explorer/choices";
 import { useActions, useScenario } from "../../explorer/state";
 import type { Row } from "../../panels/row/scrubbing";
 import { useCompared } from "./models";
@@ -27,7 +26,7 @@ export function Heading({ row }: { row?: Row }) {
             </span>
           )}
         </span>
-<Settings />
+        <Settings />
         <Button disabled={!edits.length} onClick={() => set({ edits: [] })}>
           Reset all
         </Button>
