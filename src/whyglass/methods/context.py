@@ -90,6 +90,7 @@ class Context:
     def output(self, target: Hashable | None = None, scale: ScaleChoice | None = None) -> Output:
         """The output to explain; what is not given is as the explainer was told."""
         model, scale = self.model, scale or self.scale
+        model.watch.note()  # Every number of the model's is of an output, remembered ones too.
         if scale not in ("auto", "prediction"):
             raise ValueError(unknown("scale", scale, ["auto", "prediction"]))
         index = find_output(model.outputs, model.kind, self.target if target is None else target)

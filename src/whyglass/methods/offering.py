@@ -24,6 +24,7 @@ def offer(context: Context, columns: Iterable[Hashable]) -> Context:
     if len(offered) == table.width:
         return context
 
+    context.model.watch.confirm()  # The new context would take a changed model as it finds it.
     pool = table.stack(context.background)
     rows, references = np.split(np.arange(len(pool)), [len(table)])
     levels = pd.Index(

@@ -1,7 +1,7 @@
 """A model of whole inputs, such as texts or images, called a batch at a time."""
 
-import threading
 from collections.abc import Hashable, Sequence
+from copy import deepcopy
 from typing import Any
 
 from whyglass.arrays import Floats
@@ -9,8 +9,10 @@ from whyglass.data.repeats import numbered
 from whyglass.models import huggingface
 from whyglass.models.answers import as_outputs
 from whyglass.models.heads import plain
+from whyglass.models.locks import lock_of
 from whyglass.models.output import Output, output_name
 from whyglass.models.unwrapping import require_usable, unwrap
+from whyglass.models.watch import Watch
 
 
 class BatchModel:
@@ -31,22 +33,45 @@ class BatchModel:
 
     def __init__(self, model: Any, labels: Sequence[Hashable] | None = None) -> None:
         self._model, self.is_network = model, huggingface.is_text_classifier(model)
+        steps, final = unwrap(model)
         if self.is_network:
             self._head = huggingface.head(model)
         else:
-            require_usable(unwrap(model)[1])
+            require_usable(final)
             self._head = plain.head(model)
         self._labels = self._head.outputs if labels is None else plain.labels(labels)
-        self._lock = threading.Lock()
+        self._lock = lock_of(final, *steps)
+        self._watch: Watch | None = None
         self.outputs: tuple[Output, ...] = ()
 
     def predict(self, inputs: Any) -> Floats:
         """Inputs by outputs."""
+        self.note()
+        with self._lock:
+            if self._watch is not None:
+                return self._ask(inputs)
+            first = deepcopy(inputs)  # The model is free to overwrite what it is given.
+            numbers = self._ask(inputs)
+            self._watch = Watch(lambda: self._ask(deepcopy(first)), numbers.copy())
+            return numbers
+
+    def note(self) -> None:
+        """Say that the work in hand rests on this model, even if its answers are remembered."""
+        if self._watch is not None:
+            self._watch.note()
+
+    def window(self, text: str) -> tuple[int, int]:
+        """The start and end of what the model reads of a text."""
+        if not self.is_network:
+            return 0, len(text)
+        with self._lock:  # A fast tokenizer fails when two threads use it.
+            return huggingface.window(self._model, text)
+
+    def _ask(self, inputs: Any) -> Floats:
         length = len(inputs)
         with self._lock:
             answer = self._head.predict(inputs)
-            # A copy, because the model may reuse its buffer or return a view of a large batch.
-            numbers = as_outputs(answer, length).copy()
+            numbers = as_outputs(answer, length)
             self.outputs = self.outputs or self._named(answer, numbers.shape[1])
         if numbers.shape[1] != len(self.outputs):
             raise ValueError(
@@ -55,13 +80,6 @@ class BatchModel:
                 "labels must name each."
             )
         return numbers
-
-    def window(self, text: str) -> tuple[int, int]:
-        """The start and end of what the model reads of a text."""
-        if not self.is_network:
-            return 0, len(text)
-        with self._lock:  # A fast tokenizer fails when two threads use it.
-            return huggingface.window(self._model, text)
 
     def _named(self, answer: Any, count: int) -> tuple[Output, ...]:
         labels, kind = (

@@ -1,23 +1,30 @@
 """A model as a function of the user's table."""
 
-import threading
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from whyglass.arrays import Floats, Ints
+from whyglass.data.names import listing
 from whyglass.data.table import Table
 from whyglass.models import heads
 from whyglass.models.answers import as_outputs
 from whyglass.models.head import IDENTITY, Head
 from whyglass.models.inputs import input_columns, wants_array
+from whyglass.models.locks import lock_of
 from whyglass.models.output import Output
 from whyglass.models.unwrapping import require_usable, unwrap
+from whyglass.models.watch import Watch
 
 PROBE_ROWS = 8
+# How many rows show whether a model has changed. A function may pay dearly for each.
+WATCHED_ROWS = 128
+WATCHED_ROWS_OF_FUNCTION = 32
 
 
 class Model:
@@ -34,7 +41,9 @@ class Model:
     outputs
         Class labels, or the names of the outputs.
     lock
-        Held during every call of the model or of its steps.
+        Held during every call of the model or of its steps, by whichever explainer.
+    watch
+        Notices a change in the model's answers.
     """
 
     def __init__(self, estimator: Any, table: Table) -> None:
@@ -44,16 +53,12 @@ class Model:
         first = [*self.steps, self.final][0]
         self.columns = input_columns(first, table)
         self._wants_array = wants_array(first, table)
-        self.lock = threading.RLock()
-        head = heads.head(self.final)
-        probe = table.take(slice(PROBE_ROWS))
-        try:
-            inputs = self.transform(probe)
-            answer = head.predict(inputs)
-        except Exception as error:
-            error.add_note("The model raised this on the first rows of X. Pass X as it takes it.")
-            raise
-        predictions = as_outputs(answer, len(probe))
+        self.lock = lock_of(self.final, *self.steps)
+        with self.lock:
+            self._meet(heads.head(self.final), table)
+
+    def _meet(self, head: Head, table: Table) -> None:
+        probe, answer, predictions = self._probe(head, table)
         names: Any = head.outputs or getattr(answer, "columns", range(predictions.shape[1]))
         self.outputs: tuple[Hashable, ...] = tuple(names)
         if len(self.outputs) != predictions.shape[1]:
@@ -63,6 +68,7 @@ class Model:
             )
         self.head = head if self._link_holds(head, probe, predictions) else _without_link(head)
         self.kind, self.link = self.head.kind, self.head.link
+        self.watch = Watch(partial(self._ask, probe), predictions)
 
     @property
     def is_classifier(self) -> bool:
@@ -79,17 +85,17 @@ class Model:
 
     def transform(self, table: Table) -> Any:
         """The rows as the final estimator takes them."""
-        rows = self.feed(table)
+        self.watch.note()
         with self.lock:
-            for step in self.steps:
-                rows = step.transform(rows)
-        return rows
+            rows = self._transform(table)
+            # A step may reuse its buffer as soon as another thread has the lock.
+            return rows.copy("K") if self.steps and isinstance(rows, np.ndarray) else rows
 
     def answer(self, inputs: Any, length: int, *, margin: bool = False) -> Floats:
         """The final estimator's predictions, or margins, for rows that `transform` gave."""
         function = self.head.margin if margin and self.head.margin else self.head.predict
         with self.lock:
-            return as_outputs(function(inputs), length)
+            return as_outputs(function(inputs), length, len(self.outputs))
 
     def predict(self, table: Table) -> Floats:
         """Probabilities, scores or values: rows by outputs."""
@@ -110,25 +116,71 @@ class Model:
             return self.predict(table).argmax(axis=1)
         position = {label: k for k, label in enumerate(self.outputs)}
 
-        def positions(inputs: Any, _: int) -> Ints:
-            with self.lock:
-                labels, codes = np.unique(np.ravel(classify(inputs)), return_inverse=True)
+        def positions(inputs: Any, length: int) -> Ints:
+            labels, codes = np.unique(np.ravel(classify(inputs)), return_inverse=True)
+            if len(codes) != length or not position.keys() >= set(labels):
+                raise ValueError(
+                    f"The model's predict must return one of {listing(self.outputs)} for each of "
+                    f"{length} rows, but it returned {len(codes)}, among {listing(labels.tolist())}."
+                )
             return np.array([position[label] for label in labels])[codes]
 
         return self._batched(table, positions)
 
     def _batched(self, table: Table, function: Callable[[Any, int], Any]) -> Any:
-        batches = [table] if len(table) <= table.batch_size else table.batches()
-        return np.concatenate([function(self.transform(batch), len(batch)) for batch in batches])
+        self.watch.note()
+        parts = []
+        for batch in [table] if len(table) <= table.batch_size else table.batches():
+            with self.lock:
+                parts.append(function(self._transform(batch), len(batch)))
+        return np.concatenate(parts)
+
+    def _transform(self, table: Table) -> Any:
+        rows = self.feed(table)
+        for step in self.steps:
+            rows = step.transform(rows)
+        return rows
+
+    def _ask(self, table: Table) -> Floats:
+        with self.lock:
+            return self.answer(self._transform(table), len(table))
+
+    def _probe(self, head: Head, table: Table) -> tuple[Table, Any, Floats]:
+        """Some rows that the model takes, with its answer as it gave it and as numbers."""
+        probe = _varied(table, WATCHED_ROWS_OF_FUNCTION if callable(self.final) else WATCHED_ROWS)
+        with suppress(Exception):  # A model may refuse some rows, and still be of use on others.
+            answer = head.predict(self._transform(probe))
+            return probe, answer, as_outputs(answer, len(probe))
+        probe = table.take(slice(PROBE_ROWS))
+        try:
+            answer = head.predict(self._transform(probe))
+        except Exception as error:
+            error.add_note("The model raised this on the first rows of X. Pass X as it takes it.")
+            raise
+        return probe, answer, as_outputs(answer, len(probe))
 
     def _link_holds(self, head: Head, probe: Table, predictions: Floats) -> bool:
         """A subclass may predict otherwise than the library whose margins it inherits."""
         if head.margin is None:
             return True
-        margins = as_outputs(head.margin(self.transform(probe)), len(probe))
+        margins = as_outputs(head.margin(self._transform(probe)), len(probe))
         return margins.shape == predictions.shape and np.allclose(
             head.link.inverse(margins), predictions, rtol=1e-4, atol=1e-6
         )
+
+
+def _varied(table: Table, count: int) -> Table:
+    """The first rows, then rows made of cells from all over the table.
+
+    Real rows alone would not do: any two fully grown trees agree on their training rows.
+    """
+    first = np.arange(min(PROBE_ROWS, len(table)))
+    count = max(len(first), min(count, table.batch_size))
+    rng = np.random.default_rng(0)
+    pool = table.take(np.append(first, rng.integers(len(table), size=count - len(first))))
+    sources = rng.integers(count, size=(count, table.width))
+    sources[first] = first[:, None]
+    return pool.mix(sources)
 
 
 def _without_link(head: Head) -> Head:

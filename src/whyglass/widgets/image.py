@@ -1,6 +1,7 @@
 """An image whose segments can be hidden, beside its weights for the top classes."""
 
 from collections.abc import Hashable, Sequence
+from copy import deepcopy
 from typing import Any, cast
 
 import numpy as np
@@ -91,8 +92,9 @@ class ImageExplorer(PartsView[ImageWeights]):
         seed: int,
         **traits: Any,
     ) -> None:
-        self._options = options
         images = list(images) if isinstance(images, pd.Series) else images
+        # An image is read when it is opened, by which time the user may have changed it.
+        images, self._options = deepcopy((images, options))
         inputs = images if is_stack(images) else [images]
         super().__init__("image", model, inputs, samples, seed, **traits)
 

@@ -13,6 +13,7 @@ from whyglass.arrays import Floats
 from whyglass.data.arguments import require_count
 from whyglass.methods.parts import PartsGame, R, require_method
 from whyglass.models.batch import BatchModel
+from whyglass.models.watch import confirmed
 from whyglass.results.parts import METHODS, Method, choose
 from whyglass.widgets.base import BadValue, View, shared
 from whyglass.widgets.params import Param
@@ -100,13 +101,16 @@ class PartsView(View, Generic[R]):
         super().__init__(view, info, **traits)
 
     @property
+    @confirmed
     def prediction(self) -> float:
         """The prediction on screen."""
         return float(self._predictions(self._scene)[choose(self._model.outputs, self.target).index])
 
     @property
+    @confirmed
     def explanation(self) -> R:
         """The weights on screen, once all of their samples have arrived."""
+        self._model.note()
         weighing = self._weighing(self._weighed(self._scene), self.method)
         return weighing.final().for_target(self.target)
 
@@ -122,6 +126,7 @@ class PartsView(View, Generic[R]):
     @background
     def _weights(self, params: Param) -> Iterator[dict[str, Any] | None]:
         """Ever sharper weights for a few outputs."""
+        self._model.note()
         outputs = self._model.outputs
         wanted = [
             outputs[item.index(len(outputs))] for item in params["outputs"].items(MOST_CLASSES)
@@ -146,6 +151,7 @@ class PartsView(View, Generic[R]):
     @background
     def _list(self, params: Param) -> Iterator[dict[str, Any] | None]:
         """A page of the inputs; without ``page``, the one that holds ``position``."""
+        self._model.note()
         found, size = self._matches(params["search"].text(200)), self._page_size
         if params["page"].given:
             page = params["page"].index(len(self._inputs))
@@ -187,6 +193,7 @@ class PartsView(View, Generic[R]):
         return scene
 
     def _predictions(self, scene: Scene) -> Floats:
+        self._model.note()
         game = self._game(scene._replace(hidden=()))
         return game.predict(scene.hidden) if scene.hidden else game.predictions
 

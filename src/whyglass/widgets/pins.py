@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable
 from contextlib import suppress
+from functools import partial
 from itertools import chain, count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from whyglass.data.column import plain
+from whyglass.models.watch import confirmed
 from whyglass.widgets.cells import cells
 from whyglass.widgets.params import Param
 from whyglass.widgets.scenario import Scenario, read_edits
@@ -40,6 +42,7 @@ def add(view: "Explorer", name: str | None) -> None:
     view._pins = _distinct([*view._pins, Pin(name or "", scenario.row, scenario.edits)])
 
 
+@partial(confirmed, may_fail=True)
 def to_frame(view: "Explorer") -> pd.DataFrame:
     """By name, the whole rows and then each output's prediction: NaN where the model raises."""
     context, pins = view.context, view._pins

@@ -93,7 +93,7 @@ class PlainScores:
         rows = shuffles.table.take(slice(None)).native
         self.answers = self._answers(rows)
         if scoring.method is None:
-            self.baseline = scoring.of_model(scoring.task.model.estimator, rows, scoring.y)
+            self.baseline = self._of_model(rows)
         else:
             # The first call checks the truth and the answers. The second rounds as shuffles do.
             scoring.of_answers(self.answers)
@@ -121,10 +121,15 @@ class PlainScores:
     def _answers(self, rows: Any) -> Answers:
         return cache(partial(self._scoring.task.answer, rows=rows))
 
+    def _of_model(self, rows: Any) -> float:
+        model = self._scoring.task.model
+        with model.lock:
+            return self._scoring.of_model(model.estimator, rows, self._scoring.y)
+
     def _score(self, rows: Any, count: int) -> Floats:
         scoring = self._scoring
         if scoring.method is None:
-            return np.array([scoring.of_model(scoring.task.model.estimator, rows, scoring.y)])
+            return np.array([self._of_model(rows)])
         if isinstance(rows, pd.DataFrame) and count > 1:
             rows.index = pd.RangeIndex(len(rows))  # a model may join on it, so no label repeats
         return score_each(scoring, np.split(scoring.task.answer(scoring.method, rows), count))

@@ -4,6 +4,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from whyglass.models.watch import confirmed
 from whyglass.widgets.explorer import Explorer
 from whyglass.widgets.saving import page
 from whyglass.widgets.saving.contents import contents
@@ -17,4 +18,5 @@ def save_html(view: Explorer, path: str | PathLike[str], rows: Any = None) -> No
         raise IsADirectoryError(f"{target} is a folder. Give the name of a file in it.")
     if not target.parent.is_dir():
         raise FileNotFoundError(f"There is no folder {target.parent}. Create it first.")
-    page.write(target, page.html(contents(view, chosen(view, rows), page.room())))
+    found = confirmed(contents, may_fail=True)(view, chosen(view, rows), page.room())
+    page.write(target, page.html(found))
