@@ -85,9 +85,10 @@ def test_estimates_sharpen_without_further_model_calls(method):
     game = TextGame(BatchModel(lambda texts: sent.extend(texts) or tangled(texts)), LONG)
     steps = game.estimates(method, samples=2000)
     first = next(steps)
-    assert len(sent) == 1 + first.samples < 300
+    # The whole text goes twice, which shows that the model is not random.
+    assert len(sent) == 2 + first.samples < 300
     *_, last = steps
-    assert len(sent) == 1 + last.samples <= 2001
+    assert len(sent) == 2 + last.samples <= 2002
     assert last.stderr.mean() < first.stderr.mean() / 2
     direct = wg.explain_text(tangled, LONG, method=method, samples=2000)
     np.testing.assert_array_equal(last.all_weights, direct.all_weights)

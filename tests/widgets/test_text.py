@@ -129,8 +129,10 @@ def test_superseded_work_stops_and_is_resumed_not_repeated():
     sent, entered, release = [], threading.Event(), threading.Event()
 
     def model(texts):
+        if texts == [LONG]:  # It is asked again and again, to see whether the model has changed.
+            return touchy(texts)
         sent.append(len(texts))
-        if len(sent) == 3:
+        if len(sent) == 2:
             entered.set()
             release.wait(60)
         return touchy(texts)
@@ -143,11 +145,11 @@ def test_superseded_work_stops_and_is_resumed_not_repeated():
     release.set()
     assert visitor.reply()["cancelled"]
     visitor.ask("list", search="none", page=0)  # It waits its turn in the same lane.
-    assert len(sent) == 3
+    assert len(sent) == 2
     expected = wg.explain_text(touchy, LONG).weights
     np.testing.assert_array_equal(weights(visitor)["weights"], expected)
     np.testing.assert_array_equal(visitor.view.explanation.weights, expected)
-    assert sum(sent) == 1 + 5000
+    assert sum(sent) == 5000
 
 
 @pytest.mark.parametrize(("each_call", "each_text", "largest"), [(0, 0.01, 10), (2, 0.01, 202)])

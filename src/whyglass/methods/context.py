@@ -14,7 +14,8 @@ from whyglass.data.column import Column
 from whyglass.data.names import listing, unknown
 from whyglass.data.sampling import sample_rows, spread_rows
 from whyglass.data.table import Table
-from whyglass.data.tables import as_table, conform
+from whyglass.data.tables import as_table, conform, unpacked
+from whyglass.data.truth import read_truth
 from whyglass.models.head import IDENTITY
 from whyglass.models.inputs import fitted_names
 from whyglass.models.model import Model
@@ -53,9 +54,9 @@ class Context:
         scale: ScaleChoice = "auto",
         random_state: int = 0,
     ) -> None:
-        self.table = self.given = as_table(_with_names(X, model))
-        self.y, self.units = _read_truth(y, len(self.table))
-        self.model = Model(model, self.table)
+        self.table = self.given = as_table(_with_names(unpacked(X), model))
+        self.y, self.units = read_truth(y, self.table.index)
+        self.model = Model(model, self.table, self.y)
         self.seed = operator.index(random_state)
         self.scale = scale
         self.target = target
@@ -93,7 +94,8 @@ class Context:
         model.watch.note()  # Every number of the model's is of an output, remembered ones too.
         if scale not in ("auto", "prediction"):
             raise ValueError(unknown("scale", scale, ["auto", "prediction"]))
-        index = find_output(model.outputs, model.kind, self.target if target is None else target)
+        target = self.target if target is None else target
+        index = find_output(model.outputs, model.kind, target, model.head.guessed)
         label = model.outputs[index]
         unit = self.units[index] if len(self.units) == len(model.outputs) else None
         name = output_name(label, model.kind, len(model.outputs) == 1, unit)
@@ -165,18 +167,3 @@ def _with_names(X: Any, model: Any) -> Any:
     if names is None or len(names) != X.shape[1]:
         return X
     return pd.DataFrame(X, columns=names).infer_objects()
-
-
-def _read_truth(y: Any, length: int) -> tuple[NDArray[Any] | None, list[str]]:
-    """``y`` by position, and the names of its columns."""
-    if y is None:
-        return None, []
-    values = np.array(y)
-    if values.ndim not in (1, 2) or len(values) != length:
-        raise ValueError(
-            f"y must hold one value for each of X's {length} rows, but its length is "
-            f"{len(values) if values.ndim else 1}."
-        )
-    names = getattr(y, "columns", [getattr(y, "name", None)])
-    one_column = values.ndim == 2 and values.shape[1] == 1
-    return values[:, 0] if one_column else values, [n for n in names if n and isinstance(n, str)]

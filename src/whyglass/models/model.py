@@ -14,6 +14,7 @@ from whyglass.data.names import listing
 from whyglass.data.table import Table
 from whyglass.models import heads
 from whyglass.models.answers import as_outputs
+from whyglass.models.guessing import with_outputs
 from whyglass.models.head import IDENTITY, Head
 from whyglass.models.inputs import input_columns, wants_array
 from whyglass.models.locks import lock_of
@@ -46,7 +47,7 @@ class Model:
         Notices a change in the model's answers.
     """
 
-    def __init__(self, estimator: Any, table: Table) -> None:
+    def __init__(self, estimator: Any, table: Table, y: Any = None) -> None:
         self.estimator = estimator
         self.steps, self.final = unwrap(estimator)
         require_usable(self.final)
@@ -55,12 +56,12 @@ class Model:
         self._wants_array = wants_array(first, table)
         self.lock = lock_of(self.final, *self.steps)
         with self.lock:
-            self._meet(heads.head(self.final), table)
+            self._meet(heads.head(self.final), table, y)
 
-    def _meet(self, head: Head, table: Table) -> None:
+    def _meet(self, head: Head, table: Table, y: Any) -> None:
         probe, answer, predictions = self._probe(head, table)
-        names: Any = head.outputs or getattr(answer, "columns", range(predictions.shape[1]))
-        self.outputs: tuple[Hashable, ...] = tuple(names)
+        head = with_outputs(head, self.final, answer, predictions, y)
+        self.outputs: tuple[Hashable, ...] = head.outputs or ()
         if len(self.outputs) != predictions.shape[1]:
             raise ValueError(
                 f"The model has {len(self.outputs)} classes but returned {predictions.shape[1]} "
@@ -121,7 +122,7 @@ class Model:
             if len(codes) != length or not position.keys() >= set(labels):
                 raise ValueError(
                     f"The model's predict must return one of {listing(self.outputs)} for each of "
-                    f"{length} rows, but it returned {len(codes)}, among {listing(labels.tolist())}."
+                    f"{length} rows. It returned {len(codes)}, among {listing(labels.tolist())}."
                 )
             return np.array([position[label] for label in labels])[codes]
 

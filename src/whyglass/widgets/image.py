@@ -1,7 +1,6 @@
 """An image whose segments can be hidden, beside its weights for the top classes."""
 
 from collections.abc import Hashable, Sequence
-from copy import deepcopy
 from typing import Any, cast
 
 import numpy as np
@@ -94,7 +93,7 @@ class ImageExplorer(PartsView[ImageWeights]):
     ) -> None:
         images = list(images) if isinstance(images, pd.Series) else images
         # An image is read when it is opened, by which time the user may have changed it.
-        images, self._options = deepcopy((images, options))
+        images, self._options = _copied(images), {k: _copied(v) for k, v in options.items()}
         inputs = images if is_stack(images) else [images]
         super().__init__("image", model, inputs, samples, seed, **traits)
 
@@ -127,3 +126,10 @@ class ImageExplorer(PartsView[ImageWeights]):
     def _preview(self, position: int) -> tuple[dict[str, Any], Any]:
         pixels = Pixels(self._inputs[position])
         return {"preview": png_url(resized(pixels, THUMBNAIL))}, pixels.array[None].copy()
+
+
+def _copied(value: Any) -> Any:
+    """Arrays and PIL images, alone or in a list."""
+    if isinstance(value, list | tuple):
+        return type(value)(map(_copied, value))
+    return value.copy() if hasattr(value, "copy") else value
