@@ -5,11 +5,10 @@ from functools import cache
 from typing import Any
 
 import altair as alt
-import numpy as np
 
 from whyglass.arrays import Floats
 from whyglass.charts import bars, bars_data, points, points_data
-from whyglass.charts.beeswarm_data import MOST_COLUMNS, MOST_ROWS, datasets
+from whyglass.charts.beeswarm_data import MOST_COLUMNS, MOST_ROWS, datasets, mean_sizes
 from whyglass.charts.captions import choosable, row_labels, x_title, zero_rule
 from whyglass.charts.display import Chart, attach
 from whyglass.charts.style import ACCENT, GRID, INK, MUTED, styled
@@ -100,7 +99,7 @@ def bar(
         lines.append("These are estimates: whiskers give the rows' mean standard error.")
     return bars.chart(
         names,
-        np.abs(values).mean(axis=0),
+        mean_sizes(values),
         f"Mean size of SHAP values for {output.name}",
         lines,
         # Rows share their random draws, so the error of their mean need not shrink.

@@ -8,11 +8,17 @@ from whyglass.charts import bars_data, points_data
 from whyglass.charts.wording import figure, titles
 from whyglass.data.column import Column, value_text
 from whyglass.data.sampling import sample_rows
-from whyglass.data.table import Table
+from whyglass.data.table import BATCH_CELLS, Table
 from whyglass.models.output import Output
 
 MOST_COLUMNS = 15
 MOST_ROWS = 500
+
+
+def mean_sizes(values: Floats) -> Floats:
+    """The mean absolute value over the first axis, without a copy of all the values."""
+    parts = np.array_split(values, -(-values.size // BATCH_CELLS))
+    return np.asarray(sum(np.abs(part).sum(axis=0) for part in parts)) / len(values)
 
 
 def datasets(
@@ -27,7 +33,7 @@ def datasets(
 
     ``positions`` are what the field ``row`` holds; by default the rows are numbered from zero.
     """
-    sizes = np.abs(values).mean(axis=0)
+    sizes = mean_sizes(values)
     order = np.argsort(-sizes, kind="stable")[: bars_data.at_least_one(most)]
     drawn = sample_rows(len(rows), MOST_ROWS, 0)
     sample = rows.take(drawn)

@@ -22,15 +22,19 @@ from functools import cache
 from typing import Any
 
 import altair as alt
+import numpy as np
 
 from whyglass.arrays import Floats
 from whyglass.charts.display import Chart, attach
-from whyglass.charts.pdp_data import LINES, datasets, shown
+from whyglass.charts.pdp_data import LINES, datasets, from_first, shown
 from whyglass.charts.points import column_axis
 from whyglass.charts.scales import number_text, output_axis, percent_text, unit_parameters
 from whyglass.charts.style import ACCENT, INK, MUTED, PAPER, WIDTH, styled
 from whyglass.data.column import Column
+from whyglass.data.sampling import sample_rows
 from whyglass.models.output import Output
+
+BAND_ROWS = 50_000
 
 
 class Plot:
@@ -158,13 +162,18 @@ def chart(
     """Partial dependence from each row's predictions: ``individual`` is rows by ``grid``."""
     kept, height, notes = narrow(column, grid)
     rows = len(individual)
+    sample = individual[np.ix_(sample_rows(rows, BAND_ROWS, 0), kept)]
+    band = "the middle 80%" + f" of {len(sample):,} of them" * (len(sample) < rows)
     lines = [
         f"How does the prediction change with {column.label}, all else held?",
-        f"Bold: the average of {rows:,} rows. Band: the middle 80%. "
+        f"Bold: the average of {rows:,} rows. Band: {band}. "
         f"Faint: {min(rows, LINES)} of those rows.",
         *notes,
     ]
-    data = datasets(column, [grid[k] for k in kept], individual[:, kept], output, centred=centred)
+    data = datasets(column, [grid[k] for k in kept], sample, output, centred=centred)
+    average = individual.mean(axis=0)[None, kept]
+    x = data["average"]["x"].to_numpy()
+    data["average"]["y"] = (from_first(x, average) if centred else average)[0]
     drawing = spec(column.kind, output.kind, height)
     return attach(drawing, data, f"{output.name} by {column.label}", lines)
 

@@ -9,6 +9,7 @@ import pandas as pd
 from pandas.api.types import is_integer
 
 from whyglass.arrays import Ints
+from whyglass.data.column import Column
 from whyglass.data.names import unknown
 
 BATCH_CELLS = 4_000_000
@@ -39,6 +40,21 @@ class Table(ABC):
     def batch_size(self) -> int:
         """How many rows of this width to build and predict at once."""
         return max(1, min(BATCH_ROWS, BATCH_CELLS // self.width))
+
+    @property
+    def row_cells(self) -> int:
+        """About how many cells a row keeps in memory."""
+        return self.width
+
+    @property
+    def call_size(self) -> int:
+        """How many rows to predict at once, where nothing is built for each of their cells."""
+        return self.batch_size
+
+    @property
+    def is_wide_sparse(self) -> bool:
+        """Whether there are too many columns, mostly empty, to look at each."""
+        return False
 
     @abstractmethod
     def take(self, rows: Ints | Sequence[int] | slice) -> Self:
@@ -71,6 +87,14 @@ class Table(ABC):
     def adopt(self, frame: pd.DataFrame) -> Self:
         """A frame with the same columns, put in this table's container and dtypes."""
 
+    def column(self, position: int) -> Column:
+        """One column, with what a person sees of it."""
+        return Column(self.names[position], self.series(position))
+
+    def filled_columns(self) -> Ints:
+        """The positions of the columns; of a wide sparse table, only those that store a cell."""
+        return np.arange(self.width)
+
     def position(self, column: Hashable) -> int:
         """Where a column is, given its name or, unless names are numbers too, its position."""
         if isinstance(column, Hashable) and column in self.names:
@@ -82,7 +106,7 @@ class Table(ABC):
 
     def batches(self, size: int | None = None) -> Iterator[Self]:
         """Copies of the rows, a bounded number at a time."""
-        size = size or self.batch_size
+        size = size or self.call_size
         return (self.take(slice(start, start + size)) for start in range(0, len(self), size))
 
     def vary(self, grids: Mapping[int, Sequence[Any]]) -> Self:

@@ -9,10 +9,11 @@ import pandas as pd
 
 from whyglass.arrays import Ints
 from whyglass.data.axis import Axis, cut
-from whyglass.data.column import Column, plain
+from whyglass.data.column import plain
 from whyglass.data.names import listing
 from whyglass.data.sampling import sample_rows
 from whyglass.data.table import Table
+from whyglass.data.tables.compressed import SparseTable
 from whyglass.methods.context import Context
 from whyglass.methods.recent import digest, recent
 from whyglass.methods.running import blocks
@@ -69,7 +70,7 @@ def boundary_steps(
     weights = voting_weights(model)
     parts: list[Ints] = []
     answers = []
-    for block in blocks(len(y.values), max(1, min(step, row.batch_size) // len(x.values))):
+    for block in blocks(len(y.values), max(1, min(step, row.call_size) // len(x.values))):
         if parts:
             yield None
         grid = row.vary({up: y.values[block], across: x.values})
@@ -113,15 +114,17 @@ def telling_columns(context: Context) -> list[int]:
         rows = table.take(sample_rows(len(table), count, context.seed))
         own = np.arange(len(rows))[:, None]
         other = np.random.default_rng(context.seed).permutation(own)
-        before, moves = context.model.predict(rows), []
-        for block in blocks(width, max(1, table.batch_size // len(rows))):
-            swapped = np.arange(width)[block, None, None] == np.arange(width)
+        variety = np.count_nonzero(np.diff(np.sort(rows.codes(), axis=0), axis=0), axis=0) + 1
+        before, moves = context.model.predict(rows), np.zeros(width)
+        varied = np.flatnonzero(variety > 1)
+        for block in blocks(len(varied), max(1, table.batch_size // len(rows))):
+            swapped = varied[block, None, None] == np.arange(width)
             after = context.model.predict(
                 rows.mix(np.where(swapped, other, own).reshape(-1, width))
             )
-            moves.append(np.abs(after.reshape(-1, *before.shape) - before).mean(axis=(1, 2)))
-        variety = [len(np.unique(codes)) for codes in rows.codes().T]
-        return np.argsort(-np.concatenate(moves) * np.log1p(variety), kind="stable").tolist()
+            change = after.reshape(-1, *before.shape) - before
+            moves[varied[block]] = np.abs(change).mean(axis=(1, 2))
+        return np.argsort(-moves * np.log1p(variety), kind="stable").tolist()
 
     return context.cached("telling columns", rank)
 
@@ -149,13 +152,21 @@ def typical_row(context: Context) -> Table:
     """One row of each column's median or commonest level. Every cell comes from a real row."""
 
     def build() -> Table:
-        sources = [_typical(context.column(j)) for j in range(context.table.width)]
-        return context.table.mix(np.array([sources]))
+        table = context.table
+        sources = [_typical(context, j) for j in range(table.width)]
+        rows, sources = np.unique(sources, return_inverse=True)
+        return table.take(rows).mix(np.array([sources]))
 
     return context.cached("typical row", build)
 
 
-def _typical(column: Column) -> int:
+def _typical(context: Context, position: int) -> int:
+    if isinstance(context.table, SparseTable):
+        stored = context.table.stored(position)[0]
+        if 2 * len(stored) < len(context.table):
+            # The first row that lacks the cell, as most do.
+            return int(np.count_nonzero(stored == np.arange(len(stored))))
+    column = context.column(position)
     if column.kind == "level":
         codes = pd.factorize(column.values, use_na_sentinel=False)[0]
         return int(np.argmax(codes == np.bincount(codes).argmax()))

@@ -11,6 +11,7 @@ from whyglass.data.arguments import require_count
 from whyglass.data.names import unknown
 from whyglass.methods.lime.subsets import Subsets
 from whyglass.methods.lime.surrogate import require_samples
+from whyglass.methods.limits import require_room
 from whyglass.methods.running import blocks, progress
 from whyglass.methods.shapley.sampler import FEWEST_WALKS, Plan
 from whyglass.models.batch import BatchModel
@@ -25,6 +26,8 @@ Fields = dict[str, Any]
 
 # Each early estimate has this many times the samples of the one before.
 GROWTH = 2
+# The working memory for each part of each sample. A walk has many samples and one order.
+SAMPLE_BYTES = {"lime": 24, "shap": 1}
 
 
 class Parts(Protocol):
@@ -129,6 +132,12 @@ class PartsGame(ABC, Generic[R]):
         if samples is None:
             samples = max(self.default_samples, fewest if method == "shap" else 0)
         require_samples(samples, min(fewest, 2**count), f"{count} {self.noun}")
+        require_room(
+            "The samples",
+            f"Pass fewer samples, or an input with fewer {self.noun}.",
+            cell_bytes=SAMPLE_BYTES[method],
+            **{"samples": min(samples, 2**count), self.noun: count},
+        )
         run = self._lime if method == "lime" else self._shap
         for found in run(int(samples), seed, early, cut):
             if found is None:

@@ -33,7 +33,11 @@ class Result(ABC):
         """The numbers as an Altair chart."""
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}\n{self.to_frame()!r}"
+        return f"{type(self).__name__}\n{self._printed()!r}"
+
+    def _printed(self) -> pd.DataFrame:
+        """The frame that is printed. A notebook asks for it too, so a large result copies none."""
+        return self.to_frame()
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         return self.chart()._repr_mimebundle_(**options)

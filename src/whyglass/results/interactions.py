@@ -34,9 +34,12 @@ class Interactions(OutputResult):
 
     def to_frame(self) -> pd.DataFrame:
         """The values, with a line for each row and column."""
+        return self._printed().copy()
+
+    def _printed(self) -> pd.DataFrame:
         labels = self.rows.labels()
         index = pd.MultiIndex.from_product([self.rows.index.to_flat_index(), labels])
-        return pd.DataFrame(self.values.reshape(len(index), -1), index, labels, copy=True)
+        return pd.DataFrame(self.values.reshape(len(index), -1), index, labels, copy=False)
 
     def chart(self) -> Chart:
         """The matrix of mean absolute interaction strengths."""

@@ -88,9 +88,8 @@ def test_mutual_information_agrees_with_scikit_learn(model, y, peer):
     rows = MIXED[["plain", "tied", "text", "gappy"]].assign(id=[f"n{k}" for k in range(200)])
     found = wg.Explainer(model.fit(rows, y), rows, y, random_state=3).rank1d("mutual_information")
     coded = np.c_[rows.plain, rows.tied.astype(float), rows.text == "a"]
-    np.testing.assert_allclose(
-        found.scores[:3], peer(coded, y, discrete_features=[2], random_state=3)
-    )
+    alone = [peer(coded[:, [j]], y, discrete_features=j == 2, random_state=3)[0] for j in range(3)]
+    np.testing.assert_allclose(found.scores[:3], alone)
     held = rows.gappy.notna()
     assert found.scores[3] == peer(rows.loc[held, ["gappy"]], y[held], random_state=3)[0]
     assert found.skipped == {"id": "mostly unique levels"}

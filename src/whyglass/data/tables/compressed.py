@@ -1,7 +1,7 @@
 """A SciPy sparse matrix as a table."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -11,8 +11,14 @@ from scipy import sparse
 
 from whyglass.arrays import Ints
 from whyglass.data.casting import cast
-from whyglass.data.table import BATCH_CELLS, Table
+from whyglass.data.column import Column
+from whyglass.data.table import BATCH_CELLS, BATCH_ROWS, Table
 from whyglass.data.tables.dense import ArrayTable, numbered
+from whyglass.data.tables.sparse_column import SparseColumn
+
+WIDE = 1000
+# The most cells in a call, absent ones included: a model may make its input dense.
+CALL_CELLS = 40_000_000
 
 
 class SparseTable(Table):
@@ -21,9 +27,23 @@ class SparseTable(Table):
     A zero that is assigned is left absent, as it would be in data built the usual way.
     """
 
+    _latest: tuple[int, Any] = (-1, None)
+
     def __init__(self, native: Any, names: tuple[Any, ...] | None = None) -> None:
         self.native = native
         self.names = names or numbered(native.shape[1])
+
+    @property
+    def row_cells(self) -> int:
+        return int(self.native.nnz) // max(1, len(self)) + 1
+
+    @property
+    def call_size(self) -> int:
+        return max(1, min(BATCH_ROWS, BATCH_CELLS // self.row_cells, CALL_CELLS // self.width))
+
+    @property
+    def is_wide_sparse(self) -> bool:
+        return self.width > WIDE
 
     def take(self, rows: Ints | Sequence[int] | slice) -> Self:
         return type(self)(self.native[rows], self.names)
@@ -32,7 +52,32 @@ class SparseTable(Table):
         return type(self)(self.native[:, list(columns)], tuple(self.names[j] for j in columns))
 
     def series(self, column: int) -> pd.Series:
-        return pd.Series(self._by_column[:, [column]].toarray()[:, 0], name=self.names[column])
+        rows, stored = self.stored(column)
+        values = np.zeros(len(self), stored.dtype)
+        values[rows] = stored
+        return pd.Series(values, name=self.names[column], copy=False)
+
+    def stored(self, column: int) -> tuple[Ints, NDArray[Any]]:
+        """The rows that store a cell of this column, and those cells."""
+        own = self.by_column
+        at = slice(own.indptr[column], own.indptr[column + 1])
+        return own.indices[at], own.data[at]
+
+    def column(self, position: int) -> Column:
+        dense = partial(self._in_use, position)
+        return SparseColumn(
+            self.names[position], self.stored(position)[1], dense, self.native.shape
+        )
+
+    def filled_columns(self) -> Ints:
+        return np.unique(self.native.indices) if self.is_wide_sparse else super().filled_columns()
+
+    def each_with(self, columns: Ints, values: NDArray[Any]) -> Self:
+        """Copies of the first row, each with one more cell, in a column that the row lacks."""
+        count = len(columns)
+        old = self.native[np.zeros(count, np.intp)].tocoo()
+        rows, columns = np.append(old.row, np.arange(count)), np.append(old.col, columns)
+        return self._from_cells(np.append(old.data, values), rows, columns, count)
 
     def stack(self, other: Self) -> Self:
         return self._wrap(sparse.vstack([self.native, other.native], format="csr"))
@@ -87,8 +132,16 @@ class SparseTable(Table):
         return pd.DataFrame(self.native.toarray(), columns=self.labels())
 
     @cached_property
-    def _by_column(self) -> Any:
+    def by_column(self) -> Any:
+        """The same matrix as compressed columns."""
         return self.native.tocsc()
+
+    def _in_use(self, column: int) -> pd.Series:
+        """`series`, with the latest one kept."""
+        latest = self._latest
+        if latest[0] != column:
+            latest = self._latest = column, self.series(column)
+        return latest[1]
 
     def _from_cells(self, values: NDArray[Any], rows: Ints, columns: Ints, length: int) -> Self:
         # scikit-learn's trees take 32-bit indices only.

@@ -8,9 +8,11 @@ import numpy as np
 from whyglass.data.arguments import require_count
 from whyglass.data.column import plain
 from whyglass.data.table import Table
+from whyglass.data.tables.compressed import SparseTable
 from whyglass.methods.context import Context
 from whyglass.methods.counterfactuals.goal import read_goal
-from whyglass.methods.counterfactuals.moves import allowed_moves
+from whyglass.methods.counterfactuals.moves import allowed_moves, free_columns
+from whyglass.methods.counterfactuals.screening import promising
 from whyglass.methods.counterfactuals.search import search
 from whyglass.methods.counterfactuals.trials import Batching, Trials
 from whyglass.results.counterfactuals import Counterfactuals
@@ -29,7 +31,10 @@ def counterfactuals(
     """At most ``n`` changed copies of ``row`` that reach ``to``, the fewest changes first."""
     require_count("n", n)
     goal = read_goal(context, to, target)
-    moves = allowed_moves(context, row, fixed, directions)
+    free = free_columns(context, fixed)
+    if isinstance(row, SparseTable) and row.is_wide_sparse:
+        free = promising(context, row, goal, free, batching)
+    moves = allowed_moves(context, row, free, directions)
     trials = Trials(context.model, row, moves, goal, batching)
     already = bool(trials.reached([()])[0])
     edits = [] if already else search(context, trials, int(n))

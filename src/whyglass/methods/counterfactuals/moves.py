@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from whyglass.arrays import Floats
+from whyglass.arrays import Floats, Ints
 from whyglass.data.column import MOST_STOPS, SAMPLE, Column, plain
 from whyglass.data.rounding import FEW_VALUES
 from whyglass.data.sampling import sample_rows
@@ -94,12 +94,17 @@ class Moves:
         return np.union1d(between, fine[usable])
 
 
+def free_columns(context: Context, fixed: Sequence[Hashable]) -> Ints:
+    """The positions of the columns that could change and are not ``fixed``."""
+    locked = map(context.table.position, [fixed] if isinstance(fixed, str) else fixed)
+    return np.setdiff1d(changeable(context), list(locked)).astype(np.intp)
+
+
 def allowed_moves(
-    context: Context, row: Table, fixed: Sequence[Hashable], directions: Mapping[Hashable, str]
+    context: Context, row: Table, free: Ints, directions: Mapping[Hashable, str]
 ) -> dict[int, Moves]:
-    """By position, each column that the model takes and that has somewhere to go."""
+    """By position, each of the ``free`` columns that has somewhere to go."""
     table = context.table
-    locked = {table.position(name) for name in ([fixed] if isinstance(fixed, str) else fixed)}
     ways = {table.position(name): way for name, way in directions.items()}
 
     def values_of(j: int) -> Values:
@@ -115,7 +120,7 @@ def allowed_moves(
                 "List it in fixed, or make it an ordered categorical."
             )
     moves = {}
-    for j in sorted(set(changeable(context)) - locked):
+    for j in free.tolist():
         values = values_of(j)
         own = float(values.locate(row.series(j))[0])
         places = values.places

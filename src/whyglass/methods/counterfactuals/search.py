@@ -150,7 +150,7 @@ def _towards_real_rows(context: Context, trials: Trials) -> list[Edit]:
     They find a way where no single change moves the prediction at all, as in one deep tree.
     """
     table = context.table
-    real = table.take(sample_rows(len(table), min(REAL_ROWS, table.batch_size), context.seed))
+    real = table.take(sample_rows(len(table), min(REAL_ROWS, table.call_size), context.seed))
     changes: list[list[tuple[int, float]]] = [[] for _ in range(len(real))]
     for j, moves in trials.moves.items():
         wanted = moves.values.locate(real.series(j))

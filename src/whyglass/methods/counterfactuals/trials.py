@@ -52,7 +52,7 @@ class Trials:
     def build(self, edits: Sequence[Edit]) -> Table:
         """The edited rows. Each new value is cast once; cells left alone are the row's own."""
         slots: dict[int, dict[float, int]] = defaultdict(dict)
-        sources = np.zeros((len(edits), self.row.width), np.intp)
+        sources = np.zeros((len(edits), self.row.width), np.int32)
         for i, edit in enumerate(edits):
             for j, place in edit:
                 sources[i, j] = slots[j].setdefault(place, len(slots[j]) + 1)

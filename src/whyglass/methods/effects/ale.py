@@ -48,7 +48,7 @@ def ale(
     # Values are taken from the column itself, which keeps their dtype and every digit.
     edges = own.values.iloc[layout.examples]
     gains = np.zeros(len(layout.rows))
-    parts = blocks(len(gains), max(1, context.table.batch_size // 2))
+    parts = blocks(len(gains), max(1, context.table.call_size // 2))
     for part in progress(parts, len(parts), "Local effects"):
         ends = np.concatenate([layout.steps[part], layout.steps[part] + 1])
         moved = context.table.take(np.tile(layout.rows[part], 2)).assign({j: edges.iloc[ends]})

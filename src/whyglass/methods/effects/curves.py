@@ -29,7 +29,7 @@ def curves(context: Context, rows: Table, grids: Grids, outputs: Sequence[int]) 
                 from whyglass.methods.effects.tree_curves import tree_curves  # loads numba
 
                 return tree_curves(context, trees, rows, grids, outputs)
-    size = max(1, rows.batch_size // prod(shape))
+    size = max(1, rows.call_size // prod(shape))
     batches = progress(rows.batches(size), -(-len(rows) // size), "Curves")
     parts = [context.model.predict(batch.vary(grids))[:, outputs] for batch in batches]
     return np.concatenate(parts).T.reshape(len(outputs), len(rows), *shape)

@@ -1,6 +1,7 @@
 """Partial dependence on one column or two."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set, Sized
+from itertools import islice
 from math import prod
 from typing import Any
 
@@ -13,6 +14,7 @@ from whyglass.data.sampling import sample_rows
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
 from whyglass.methods.effects.curves import curves
+from whyglass.methods.limits import require_room
 from whyglass.methods.running import blocks, progress
 from whyglass.results.pdp import PartialDependence
 from whyglass.results.pdp_sets import ClassDependence, ColumnDependences
@@ -21,6 +23,9 @@ PAIR_POINTS = 25
 # The most predictions computed at once, and the most that a two-column result keeps.
 BLOCK_CELLS = 4_000_000
 KEPT_CELLS = 8_000_000
+# A grid's value is a Python object, and then a row that is built, copied and encoded.
+POINT_BYTES = 100
+CELL_BYTES = 24
 
 
 def pdp(
@@ -38,12 +43,18 @@ def pdp(
     output = context.output(target, "prediction")
     positions = _positions(context.table, column)
     columns = tuple(context.column(j) for j in positions)
-    grids = dict(zip(positions, _grids(columns, grid), strict=True))
+    grids = dict(zip(positions, _grids(context.table, columns, grid), strict=True))
     rows = chosen_rows(context, rows)
 
     shape = [len(values) for values in grids.values()]
     most = len(rows) if len(columns) == 1 else max(1, KEPT_CELLS // prod(shape))
     kept = sample_rows(len(rows), most, context.seed)
+    require_room(
+        "The rows' own curves",
+        "Pass a shorter grid, or give the Explainer a sample of X.",
+        rows=len(kept),
+        grid_points=prod(shape),
+    )
     total, individual = np.zeros(shape), np.empty((len(kept), *shape))
     parts = blocks(len(rows), max(1, BLOCK_CELLS // prod(shape)))
     for part in progress(parts, len(parts), "Partial dependence"):
@@ -69,7 +80,7 @@ def pdp_of_classes(
     j, *others = _positions(context.table, column)
     if others:
         raise ValueError("classes=True takes one column. For a pair, give a target.")
-    values, rows = _grid(context.column(j), grid, GRID_POINTS), chosen_rows(context, rows)
+    (values,), rows = _grids(context.table, (context.column(j),), grid), chosen_rows(context, rows)
     outputs = tuple(context.output(label, "prediction") for label in context.model.outputs)
     return ClassDependence(
         column=context.column(j),
@@ -124,13 +135,22 @@ def _positions(table: Table, column: Any) -> list[int]:
     return positions
 
 
-def _grids(columns: tuple[Column, ...], grid: Any) -> list[list[Any]]:
-    if len(columns) == 1:
-        return [_grid(columns[0], grid, GRID_POINTS)]
-    given = [None, None] if grid is None else list(grid) if _is_sequence(grid) else []
-    if len(given) != 2:
+def _grids(table: Table, columns: tuple[Column, ...], grid: Any) -> list[list[Any]]:
+    given, count = [grid], GRID_POINTS
+    if len(columns) == 2:
+        given = (
+            [None, None] if grid is None else list(islice(grid, 3)) if _is_sequence(grid) else []
+        )
+        count = PAIR_POINTS
+    if len(given) != len(columns):
         raise ValueError("For a pair of columns, grid takes two sequences of values, one for each.")
-    return [_grid(each, values, PAIR_POINTS) for each, values in zip(columns, given, strict=True)]
+    require_room(
+        "One row at every point of the grid",
+        "Pass a shorter grid, or leave it out.",
+        grid_points=prod(len(values) if isinstance(values, Sized) else count for values in given),
+        cell_bytes=POINT_BYTES + CELL_BYTES * table.row_cells,
+    )
+    return [_grid(each, values, count) for each, values in zip(columns, given, strict=True)]
 
 
 def _grid(column: Column, values: Any, count: int) -> list[Any]:

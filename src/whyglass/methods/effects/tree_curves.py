@@ -45,7 +45,7 @@ def tree_curves(
             surface[:] = np.moveaxis(traced, 2, 0).reshape(surface.shape)
 
     batches = blocks(
-        len(rows), max(1, min(rows.batch_size, 4 * TILE_CELLS // (len(trees.owners) + 1)))
+        len(rows), max(1, min(rows.call_size, 4 * TILE_CELLS // (len(trees.owners) + 1)))
     )
     for batch in progress(batches, len(batches), "Curves"):
         encoded, out = trees.encode(rows.take(batch)), margins[:, batch]

@@ -12,6 +12,7 @@ from whyglass.methods.context import Context
 from whyglass.methods.importance.scoring import Scoring
 from whyglass.methods.importance.shuffling import PlainScores, Shuffles, draw_orders
 from whyglass.methods.importance.tree_scores import TreeScores
+from whyglass.methods.limits import require_room
 from whyglass.methods.running import progress
 from whyglass.methods.shapley.route import Unsuited
 from whyglass.results.importance import PermutationImportance
@@ -48,9 +49,15 @@ def permutation_steps(
         raise ValueError("Permutation importance needs at least two rows to shuffle.")
     scores = Scoring(context, scoring, target, "Permutation importance", rows)
     players = _players(context, groups)
+    require_room(
+        "The shuffles",
+        "Pass a smaller n_repeats, or give the Explainer a sample of X.",
+        repeats=n_repeats,
+        rows=len(table),
+    )
     taken = {column: j for j, column in enumerate(context.model.columns)}
     shuffles = Shuffles(
-        table.select(context.model.columns),
+        table if list(taken) == list(range(table.width)) else table.select(list(taken)),
         [[taken[column] for column in own if column in taken] for own in players.values()],
         draw_orders(len(table), n_repeats, context.seed),
     )

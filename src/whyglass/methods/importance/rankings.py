@@ -1,7 +1,7 @@
 """Scores of the data's columns and of their pairs, whatever the model does with them."""
 
 from collections import deque
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import stats
 
-from whyglass.arrays import Bools, Floats, Ints
+from whyglass.arrays import Floats, Ints
 from whyglass.data.names import unknown
 from whyglass.methods.context import Context
 from whyglass.methods.importance.measurable import drawn_rows, measurable
@@ -22,10 +22,12 @@ from whyglass.results.rankings import ColumnRanking, PairRanking
 COLUMN_MEASURES = {"shapiro": 5000, "variance": 2**62, "mutual_information": 10_000}
 # The most rows times pairs that each measure of two columns takes.
 PAIR_MEASURES = {"pearson": 5e9, "spearman": 5e8, "kendall": 1.25e8, "covariance": 5e9}
-MOST_CELLS = 20_000_000
+MOST_CELLS = 8_000_000
 FEWEST_ROWS = 1000
 MOST_COLUMNS = 2000
 COLUMNS_A_STEP = 64
+# The most cells in a step, so that a live view is not held up.
+STEP_CELLS = {"shapiro": 2_000_000, "variance": 2_000_000, "mutual_information": 20_000}
 
 
 def rank1d(
@@ -66,14 +68,12 @@ def rank1d_steps(
     skipped: dict[Hashable, str] = {}
     scores = np.full(context.table.width, np.nan)
     columns = measurable(context.table.take(rows), measure, skipped)
+    information = None if truth is None else _information(context, truth[rows])
+    step = int(np.clip(STEP_CELLS[measure] // max(1, len(rows)), 1, COLUMNS_A_STEP))
     while True:
-        some = list(islice(columns, COLUMNS_A_STEP))
-        if truth is not None and some:
-            at, numbers, levels = map(np.array, zip(*some, strict=True))
-            scores[at] = _information(context, numbers.T, levels, truth[rows])
-        else:
-            for j, own, _ in some:
-                scores[j] = _alone(own[~np.isnan(own)], measure)
+        some = list(islice(columns, step))
+        for j, own, levels in some:
+            scores[j] = information(own, levels) if information else _alone(own, measure)
         yield ColumnRanking(
             names=context.table.names,
             measure=measure,
@@ -83,7 +83,7 @@ def rank1d_steps(
             total_rows=total,
             subject=subject,
         )
-        if len(some) < COLUMNS_A_STEP:
+        if len(some) < step:
             return
 
 
@@ -126,6 +126,7 @@ def rank2d_steps(
 
 
 def _alone(values: Floats, measure: str) -> float:
+    values = values[~np.isnan(values)]
     if measure == "variance":
         return float(np.var(values - values[0], ddof=1))
     # The statistic has no units, but SciPy takes a very narrow range for none.
@@ -143,8 +144,8 @@ def _truth(context: Context, output: Output) -> tuple[NDArray[Any], str]:
     return y[:, output.index], name or f"target {output.label}"
 
 
-def _information(context: Context, numbers: Floats, levels: Bools, y: NDArray[Any]) -> Floats:
-    """Each column over the rows that hold it; complete columns share one call."""
+def _information(context: Context, y: NDArray[Any]) -> Callable[[Floats, bool], float]:
+    """A function of a column, and of whether it stands for levels, over the rows that hold it."""
     from sklearn.feature_selection import mutual_info_classif, mutual_info_regression
 
     truth = pd.Series(y).infer_objects()
@@ -152,21 +153,17 @@ def _information(context: Context, numbers: Floats, levels: Bools, y: NDArray[An
     discrete = context.model.is_classifier or truth.dtype.kind not in "iuf" or len(classes) <= 2
     estimate = mutual_info_classif if discrete else mutual_info_regression
     y = codes if discrete else truth.to_numpy(np.float64)
-    present = ~np.isnan(numbers)
-    complete = present.all(axis=0)
-    found = np.zeros(numbers.shape[1])
-    for own in [np.flatnonzero(complete), *np.flatnonzero(~complete)[:, None]]:
-        rows = present[:, own].all(axis=1)
-        # The estimator needs a class with two rows in it, and without one nothing can be told.
-        if len(own) and not (discrete and np.bincount(y[rows]).max() < 2):
-            found[own] = estimate(
-                numbers[rows][:, own],
-                y[rows],
-                discrete_features=levels[own],
-                random_state=context.seed,
-            )
-    # The noise that breaks ties would give a constant column a little.
-    return np.where(np.nanmin(numbers, axis=0) == np.nanmax(numbers, axis=0), 0, found)
+
+    def information(numbers: Floats, levels: bool) -> float:
+        rows = ~np.isnan(numbers)
+        # The estimator needs a class with two rows in it, and the noise with which it breaks ties
+        # would give a constant column a little.
+        if np.ptp(numbers[rows]) == 0 or (discrete and np.bincount(y[rows]).max() < 2):
+            return 0.0
+        options = {"discrete_features": levels, "random_state": context.seed}
+        return float(estimate(numbers[rows, None], y[rows], **options)[0])
+
+    return information
 
 
 def _moments(numbers: Floats, correlation: bool) -> Floats:

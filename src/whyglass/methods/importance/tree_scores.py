@@ -22,7 +22,7 @@ from whyglass.trees.format import Forest
 FEWEST_PREDICTIONS = 100_000  # under this, reading the trees takes longer than asking the model
 FEWEST_TREES = 10
 FEWEST_PLAYERS = 4
-MOST_ENCODED = 100_000_000
+MOST_ENCODED = 40_000_000
 MOST_DOUBTFUL = 1 / 3
 BLOCK_ROWS = 2560
 STEP_CELLS = 4_000_000
@@ -66,8 +66,10 @@ class TreeScores:
             raise Unsuited("the model's own predictions serve better")
         self._trees, self._scoring, self._shuffles = found, scoring, shuffles
         self._forests = [_on_a_grid(found.forest(output)) for output in outputs]
-        self._context, self._inputs = context, model.transform(table)
-        self._lines = np.ascontiguousarray(found.ensemble.encode(self._inputs).T)
+        self._context, self._first = context, table.take(slice(table.call_size))
+        self._lines = np.empty((len(found.owners), len(table)))
+        for block in blocks(len(table), table.call_size):
+            self._lines[:, block] = found.encode(table.take(block)).T
         self.baseline = plain.baseline
 
     def scores(self) -> Iterator[Floats]:
@@ -125,7 +127,8 @@ class TreeScores:
     def _check_unshuffled(self, sums: Floats) -> None:
         context, tolerance = self._context, self._tolerance(sums)
         last = context.output(context.model.outputs[self._answers.outputs[-1]], "auto")
-        verified(context.model, last, self._inputs, sums[-1], tolerance[-1])
+        inputs, first = context.model.transform(self._first), slice(len(self._first))
+        verified(context.model, last, inputs, sums[-1, first], tolerance[-1, first])
         self._require_agreement(sums, self._own)
         doubtful = self._answers.doubtful(sums, tolerance)
         if doubtful.mean() > MOST_DOUBTFUL:
@@ -153,7 +156,7 @@ class TreeScores:
         """The model's own answers for these rows of these shuffles."""
         shuffles, answer = self._shuffles, self._answer
         parts = []
-        for some in blocks(len(row), shuffles.table.batch_size):
+        for some in blocks(len(row), shuffles.table.call_size):
             sources = shuffles.sources(shuffle[some], row[some])
             parts.append(answer(shuffles.replace(shuffles.table.take(row[some]).native, sources)))
         return np.concatenate(parts)

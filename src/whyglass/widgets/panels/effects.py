@@ -50,6 +50,7 @@ TILE_ROWS = {True: [512], False: [4, 32, 128]}
 PAIR_ROWS = 256
 PAIR_CELLS = 20_000_000
 PAIRED_COLUMNS = 9
+MOST_PAIRED = 1_200
 # A row costs ALE two predictions, and partial dependence one for each point of the grid.
 ALE_ROWS_FOR_EACH = 5
 
@@ -196,6 +197,11 @@ def strengths(view: Explorer, params: Param) -> Parts:
     if not rows.fast or not len(rows.order):
         yield {"total": len(rows.order), "trees": rows.fast}
         return
+    if context.table.width > MOST_PAIRED:
+        raise ValueError(
+            f"There are too many pairs among {context.table.width:,} columns. "
+            f"Offer at most {MOST_PAIRED:,}, with explore(columns=[...])."
+        )
     output = context.output(read_output(context, params).label, "auto")
 
     def measure(positions: Ints) -> Floats:

@@ -1,0 +1,54 @@
+"""A column of a sparse matrix, which is dense only while it is in use."""
+
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from whyglass.arrays import Floats
+from whyglass.data.column import MOST_STOPS, Column, ColumnKind
+
+# Each stop of a slider carries a SHAP value for every column.
+SWEPT_VALUES = 1_000_000
+FEWEST_STOPS = 12
+
+
+class SparseColumn(Column):
+    """Keeps only its ``stored`` cells, so that a vocabulary's worth of them can be held.
+
+    ``dense`` gives the whole column, and ``shape`` is that of the matrix.
+    """
+
+    unit = None
+
+    def __init__(
+        self,
+        name: Hashable,
+        stored: NDArray[Any],
+        dense: Callable[[], pd.Series],
+        shape: tuple[int, int],
+    ) -> None:
+        self.name, self.label = name, str(name)
+        self._stored, self._dense, self._shape = stored, dense, shape
+
+    @property
+    def values(self) -> pd.Series:  # type: ignore[override]
+        return self._dense()
+
+    @property
+    def numbers(self) -> Floats:
+        return self.to_numbers(self.values)
+
+    @cached_property
+    def kind(self) -> ColumnKind:
+        finite = self._stored[np.isfinite(self._stored)]
+        if finite.dtype == bool or (len(self._stored) == self._shape[0] and not len(finite)):
+            return "level"
+        return "number" if (finite % 1).any() else "integer"
+
+    @cached_property
+    def _stops(self) -> list[Any]:
+        return self._spread(int(np.clip(SWEPT_VALUES // self._shape[1], FEWEST_STOPS, MOST_STOPS)))
