@@ -1,4 +1,4 @@
-"""Explain two pretrained networks, for the pictures in docs/lime.md.
+"""Explain two pretrained networks, for the pictures in docs/charts.md.
 
 It needs torch, transformers and whyglass[images], and downloads both models from Hugging Face.
 The photograph is scikit-image's sample of a cat, by Stefan van der Walt (CC0).
