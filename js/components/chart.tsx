@@ -3,6 +3,7 @@ import { type Drawing, LiveView, type Spec } from "../host/live-view";
 import { useSurroundings } from "../host/root";
 import type { Datum } from "../host/types";
 import { type Brush, type Ranges, useBrush } from "./brush";
+import { useKeys } from "./keys";
 
 interface Props {
   /** What the chart shows, for those who cannot see it. */
@@ -18,6 +19,7 @@ interface Props {
   still?: boolean;
   dimmed?: boolean;
   renderer?: "canvas" | "svg";
+  /** The keyboard reaches the same marks. */
   onClick?: (datum: Datum) => void;
   /** Along which of the continuous scales `x` and `y` to brush; by default both. */
   brush?: Brush;
@@ -40,6 +42,7 @@ export function Chart(props: Props) {
   const [over, setOver] = useState(false);
   const brush = props.onBrush && (props.brush ?? "xy");
   const { box, listeners } = useBrush(live, brush, (ranges) => props.onBrush?.(ranges));
+  const { stop, leave, attributes } = useKeys(live, props.onClick);
   const json = useMemo(() => JSON.stringify(spec), [spec]);
 
   useLayoutEffect(() => {
@@ -54,7 +57,9 @@ export function Chart(props: Props) {
     live.current = view;
     view.on("click", (datum) => datum && latest.current.onClick?.(datum));
     view.on("pointermove", (datum) => setOver(Boolean(datum && latest.current.onClick)));
-    view.view.tooltip((_, event, __, value) => setTip(tipOf(frame.current, event, value)));
+    view.view.tooltip((_, { clientX, clientY }, __, value) =>
+      setTip(tipOf(placeOf(frame.current, clientX, clientY), value)),
+    );
     for (const name of Object.keys(props.onSignal ?? {})) {
       view.view.addSignalListener(name, (_, value) =>
         latest.current.onSignal?.[name](value as never),
@@ -69,6 +74,9 @@ export function Chart(props: Props) {
     live.current?.draw(drawing).finally(hold());
   }, [props, width, theme]);
 
+  const area = stop && live.current?.area();
+  const reached = stop && area && placeOf(frame.current, area.left + stop.x, area.top + stop.y);
+  const shown = reached ? tipOf(reached, stop.tooltip) : tip;
   return (
     <div
       ref={frame}
@@ -79,15 +87,20 @@ export function Chart(props: Props) {
       data-brush={brush}
       data-over={over}
       onPointerLeave={() => setTip(undefined)}
+      onPointerEnter={leave}
       {...listeners}
+      {...attributes}
     >
       <div class="wg-scroll" aria-hidden="true">
         <div ref={canvas} />
       </div>
       {box && <div class="wg-brush" style={box} />}
-      {tip && !box && (
-        <div class="wg-tip" style={tip.style}>
-          {tip.lines.map(([name, value]) => (
+      {reached && (
+        <div class="wg-reached" style={{ left: `${reached.x}px`, top: `${reached.y}px` }} />
+      )}
+      {shown && !box && (
+        <div class="wg-tip" style={shown.style} aria-live={reached ? "polite" : "off"}>
+          {shown.lines.map(([name, value]) => (
             <div key={name}>
               <span>{name}</span>
               <span>{String(value)}</span>
@@ -104,13 +117,18 @@ interface Tip {
   style: { top: string; left?: string; right?: string };
 }
 
-function tipOf(frame: HTMLElement | null, event: MouseEvent, value: unknown): Tip | undefined {
-  if (!frame || value == null || value === "") return undefined;
-  const box = frame.getBoundingClientRect();
-  const x = event.clientX - box.left;
-  const side = x < box.width / 2 ? { left: `${x + 12}px` } : { right: `${box.width - x + 12}px` };
+/** A point of the window, within the chart's frame. */
+function placeOf(frame: HTMLElement | null, x: number, y: number) {
+  const box = frame?.getBoundingClientRect();
+  return box && { x: x - box.left, y: y - box.top, width: box.width };
+}
+
+function tipOf(place: ReturnType<typeof placeOf>, value: unknown): Tip | undefined {
+  if (!place || value == null || value === "") return undefined;
+  const { x, y, width } = place;
+  const side = x < width / 2 ? { left: `${x + 12}px` } : { right: `${width - x + 12}px` };
   return {
     lines: typeof value === "object" ? Object.entries(value) : [["", value]],
-    style: { ...side, top: `${event.clientY - box.top + 12}px` },
+    style: { ...side, top: `${y + 12}px` },
   };
 }
