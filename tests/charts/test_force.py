@@ -5,7 +5,7 @@ from scipy.special import logit
 
 from whyglass.charts import force
 from whyglass.charts.style import LOWERS, RAISES
-from whyglass.models.head import LOGIT
+from whyglass.models.head import LOG, LOGIT
 
 
 def test_pushes_meet_at_the_output_with_the_strongest_nearest():
@@ -25,6 +25,24 @@ def test_log_odds_are_named_and_ticked_at_their_probabilities():
     odds = logit([float(tick["text"].rstrip("%")) / 100 for tick in ticks])
     places = raising["x"] + (odds + 1) / 3 * raising["width"]
     np.testing.assert_allclose([tick["x"] for tick in ticks], places, atol=1)
+
+
+def test_logs_are_ticked_in_the_predictions_own_units():
+    chart = force.chart(contributions([9, -1], link=LOG))
+    assert {"2,981 (log 8.00)", "base 1.00"} <= set(words(chart))
+    raising = marks(chart, "rect")[0]
+    ticks = marks(chart, "text", "axis-label")
+    assert len(ticks) >= 4
+    logs = np.log([float(tick["text"].replace(",", "")) for tick in ticks])
+    places = raising["x"] + (logs + 1) / 9 * raising["width"]
+    np.testing.assert_allclose([tick["x"] for tick in ticks], places, atol=1)
+
+
+def test_a_name_is_never_cut_to_a_stub():
+    labels = ["tenure = 19", "OnlineSecurity = No", "age = 52"]
+    shown = words(force.chart(contributions([12, 0.9, 0.8], labels=labels)))
+    assert "age" in shown
+    assert not any(word.startswith("On") for word in shown)
 
 
 def test_names_stay_text_and_estimates_show_their_errors():

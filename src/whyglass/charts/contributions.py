@@ -33,7 +33,7 @@ OUTPUT_TEXT = (
 BASE_TEXT = (
     f"'base ' + (units == 'log-odds' ? {percent_text('1 / (1 + exp(-datum.base))')} : "
     f"units == 'prediction' && kind == 'probability' ? {percent_text('datum.base')} : "
-    f"{number_text('datum.base')})"
+    f"units == 'log' ? {number_text('exp(datum.base)')} : {number_text('datum.base')})"
 )
 
 
@@ -67,7 +67,7 @@ def titled(spec: Chart, row: Contributions) -> Chart:
     """A specification as the chart of one row."""
     notes = {
         "log-odds": "Contributions are in log-odds; the axis is ticked in probabilities.",
-        "log": "Contributions are on the log scale.",
+        "log": "Contributions are in logs; the axis is ticked in the prediction's own units.",
         "raw": "Contributions are in the model's raw score.",
     }
     lines = ["What raises (+) and lowers (−) it, starting from the base value?"]

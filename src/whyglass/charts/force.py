@@ -17,7 +17,9 @@ _TOP, _BOTTOM = 20, 54
 _MIDDLE = (_TOP + _BOTTOM) / 2
 _ROOM = "(abs(scale('x', datum.outer) - scale('x', datum.inner)) - 14)"
 _LETTER, _BOLD = 5.9, 6.3
-_LEAST_NAME = 24
+_NAME = "split(datum.label, ' = ')[0]"
+# Of a name that is cut shorter than this, nobody can tell which column it is.
+_LEAST_LETTERS = 7
 
 
 @cache
@@ -39,9 +41,9 @@ def spec(scale: str = "prediction", kind: str = "value", framed: bool = False) -
             high="datum.outer + datum.stderr",
         )
     )
-    named = f"{_ROOM} > {_LEAST_NAME}"
+    named = f"{_ROOM} + 4 > min(length({_NAME}), {_LEAST_LETTERS}) * {_BOLD}"
     # Where a label is too long, the column's value gives way before its name does.
-    name = f"{_ROOM} > length(datum.label) * {_BOLD} ? datum.label : split(datum.label, ' = ')[0]"
+    name = f"{_ROOM} > length(datum.label) * {_BOLD} ? datum.label : {_NAME}"
     measured = f"{_ROOM} + 6 > length(datum.amount) * {_LETTER}"
     bars = alt.Chart().mark_rect(y=_TOP, y2=_BOTTOM, color=sign_colour("datum.value"))
     arrows = alt.Chart().mark_point(
@@ -61,9 +63,9 @@ def spec(scale: str = "prediction", kind: str = "value", framed: bool = False) -
         text=alt.ExprRef(f"{named} ? ({name}) : ''"),
     )
     amounts = alt.Chart().mark_text(
-        y=_MIDDLE + 7,
+        y=alt.ExprRef(f"{named} ? {_MIDDLE + 7} : {_MIDDLE}"),
         color="white",
-        text=alt.ExprRef(f"{named} && {measured} ? datum.amount : ''"),
+        text=alt.ExprRef(f"{measured} ? datum.amount : ''"),
     )
     whiskers = alt.Chart().mark_rule(y=_BOTTOM + 2, color=INK, strokeWidth=1.5)
     # With a key, a live view moves the marks that it has, rather than making them all anew.

@@ -36,15 +36,20 @@ def unit_parameters(scale: str = "prediction", kind: str = "value") -> list[alt.
 
 
 def output_axis(channel: str, **options: object) -> alt.Axis:
-    """An axis on the output's scale. Log-odds are ticked at round probabilities."""
-    ticks = ", ".join(_round_odds(channel, (k + 0.5) / _TICKS) for k in range(_TICKS))
+    """An axis on the output's scale. Log-odds and logs are ticked at round predictions."""
+    places = [f"lerp(domain('{channel}'), {(k + 0.5) / _TICKS:.3f})" for k in range(_TICKS)]
+    span = f"span(domain('{channel}'))"
+    digits = f"{span} > 2.5 ? '.0e' : {span} > 0.25 ? '.1e' : '.2e'"
+    odds = ", ".join(_round_odds(place, digits) for place in places)
+    logs = ", ".join(f"log(toNumber(format(exp({place}), {digits})))" for place in places)
     label = (
         "units == 'log-odds' ? format(1 / (1 + exp(-datum.value)), datum.value < -12 ? '.0e' : "
         "'.7~p') : units == 'prediction' && kind == 'probability' ? format(datum.value, '.4~p') : "
+        "units == 'log' ? format(exp(datum.value), abs(datum.value) > 14 ? '.3~e' : ',.3~r') : "
         "datum.label"
     )
     return alt.Axis(
-        values=alt.ExprRef(f"units == 'log-odds' ? [{ticks}] : null"),
+        values=alt.ExprRef(f"units == 'log-odds' ? [{odds}] : units == 'log' ? [{logs}] : null"),
         labelExpr=label,
         labelOverlap="greedy",
         labelSeparation=6,
@@ -54,9 +59,7 @@ def output_axis(channel: str, **options: object) -> alt.Axis:
     )
 
 
-def _round_odds(channel: str, share: float) -> str:
-    """The log-odds of a round probability, near this share of the way along the axis."""
-    place, span = f"lerp(domain('{channel}'), {share:.3f})", f"span(domain('{channel}'))"
-    digits = f"{span} > 2.5 ? '.0e' : {span} > 0.25 ? '.1e' : '.2e'"
+def _round_odds(place: str, digits: str) -> str:
+    """The log-odds of a round probability, near this place on the axis."""
     rarer = f"toNumber(format(1 / (1 + exp(abs({place}))), {digits}))"
     return f"({place} > 0 ? 1 : -1) * log(1 / {rarer} - 1)"
