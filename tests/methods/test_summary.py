@@ -28,14 +28,15 @@ def house():
 
 def test_regression(house):
     assert summarise(house, 1) == (
-        "The model puts price at 220,100, higher than the typical 150,000. In the model's view, "
-        "this is raised most by rooms (5) and garden (yes), and lowered most by age (not given)."
+        "The model puts price at 220,100, higher than the average of 150,000. In the model's "
+        "view, this is raised most by rooms (5) and garden (yes), and lowered most by "
+        "age (not given)."
     )
 
 
 def test_no_effects(house):
     assert summarise(house, 0) == (
-        "The model puts price at 150,000, which is about typical. "
+        "The model puts price at 150,000, which is about average. "
         "None of the details given moves it up or down."
     )
     with pytest.raises(IndexError, match="position 2"):
@@ -49,6 +50,12 @@ def test_estimates_within_their_error_are_not_named(house):
     )
     assert "too rough" in summarise(rough, 0)
     assert "too rough" in summarise(replace(rough, stderr=np.full((2, 4), 1e6)), 1)
+
+
+def test_a_long_text_is_cut():
+    X = pd.DataFrame({"note": ["short", "word " * 200]})
+    text = wg.Explainer(lambda rows: rows.note.str.len().to_numpy(float), X).summary(1)
+    assert text.endswith(f"raised most by note ({'word ' * 11}word…).")
 
 
 X = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 2)).round(2), columns=["a", "b"])
@@ -71,6 +78,8 @@ def test_log_odds_are_told_as_chances():
     scale, text, numbers = told(model, X.a > 0.5)
     typical = 1 / (1 + np.exp(-model.decision_function(X[:20]).mean()))
     assert scale == "log-odds"
+    assert "typical" in text
+    assert "average" not in text
     assert text.startswith("The model puts the chance of outcome True at")
     assert numbers == [round(100 * model.predict_proba(X)[TOP, 1]), round(100 * typical)]
 
@@ -95,16 +104,16 @@ def test_one_of_many_classes_claims_no_typical_chance():
     model = HistGradientBoostingClassifier(max_iter=5)
     _, text, numbers = told(model, np.array(list("xyz"))[np.digitize(X.a, [-0.5, 0.5])])
     assert numbers == [round(100 * model.predict_proba(X)[TOP, 2])]
-    assert "stronger than is typical" in text
+    assert "sees more evidence for it than usual" in text
 
 
 @pytest.mark.parametrize(
     ("own", "base", "words"),
     [
-        (1.0, 0.0, "over 99.9%, higher than the typical under 0.01%"),
-        (0.997, 0.0003, "99.7%, higher than the typical 0.03%"),
-        (0.241, 0.244, "24.1%, lower than the typical 24.4%"),
-        (0.24001, 0.24, "24%, which is about typical"),
+        (1.0, 0.0, "over 99.9%, higher than the average of under 0.01%"),
+        (0.997, 0.0003, "99.7%, higher than the average of 0.03%"),
+        (0.241, 0.244, "24.1%, lower than the average of 24.4%"),
+        (0.24001, 0.24, "24%, which is about average"),
     ],
 )
 def test_chances_are_never_certain_and_are_told_apart(house, own, base, words):

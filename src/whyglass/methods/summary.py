@@ -14,6 +14,7 @@ MOST_NAMED = 3
 WORTH_NAMING = 0.1
 # and lies this many standard errors from zero.
 ERRORS = 2
+LONGEST_VALUE = 60
 
 
 def summarise(shap_values: ShapValues, i: int = 0) -> str:
@@ -30,15 +31,18 @@ def _prediction(shap: ShapValues, i: int) -> str:
     if output.link.joint:
         # One class's base value gives no typical chance: that takes those of all the classes.
         shift = shap.values[i].sum()
-        level = "about as strong as" if abs(shift) <= _noise(shap, i) else None
-        level = level or ("stronger than" if shift > 0 else "weaker than")
-        return f"{_opening(output)} {write(own, 0)}, and finds the signs of it {level} is typical."
+        level = "more evidence for it than" if shift > 0 else "less evidence for it than"
+        level = "as much evidence for it as" if abs(shift) <= _noise(shap, i) else level
+        return f"{_opening(output)} {write(own, 0)}, and sees {level} usual."
     typical = float(output.link.inverse(np.array([shap.base]))[0])
     shown, usual = _told_apart(own, typical, write)
+    # The mean of log-odds or of logs is not the mean prediction, and is never called so.
+    is_mean = output.link.scale == "prediction"
     if shown == usual:
-        return f"{_opening(output)} {shown}, which is about typical."
+        return f"{_opening(output)} {shown}, which is about {'average' if is_mean else 'typical'}."
     side = "higher" if own > typical else "lower"
-    return f"{_opening(output)} {shown}, {side} than the typical {usual}."
+    reference = "average of" if is_mean else "typical"
+    return f"{_opening(output)} {shown}, {side} than the {reference} {usual}."
 
 
 def _opening(output: Output) -> str:
@@ -71,7 +75,7 @@ def _reasons(shap: ShapValues, i: int) -> str:
             outdone = (~clear & (values * sign > sizes[columns[-1]])).any()
             verb = f"{'raised' if sign > 0 else 'lowered'}{'' if outdone else ' most'}"
             clauses.append(f"{verb} by {_details(shap, i, columns)}")
-    subject = "those signs are" if shap.explained.link.joint else "this is"
+    subject = "that evidence is" if shap.explained.link.joint else "this is"
     return f"In the model's view, {subject} {', and '.join(clauses)}."
 
 
@@ -86,6 +90,8 @@ def _details(shap: ShapValues, i: int, columns: Ints) -> str:
     for j in columns.tolist():
         cell = plain(row.series(j)[0])
         text = "not given" if cell is None else value_text(cell)
+        if len(text) > LONGEST_VALUE:
+            text = f"{text[:LONGEST_VALUE].rstrip()}…"
         details.append(
             f"{row.names[j]} ({('no', 'yes')[cell] if isinstance(cell, bool) else text})"
         )
