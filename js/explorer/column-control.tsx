@@ -155,7 +155,7 @@ function Levels(
       </select>
       {flipping > 0 && (
         <span class="wg-flip-count">
-          {flipping} {flipping > 1 ? "flip" : "flips"}
+          {flipping} {flipping > 1 ? "flips" : "flip"}
         </span>
       )}
     </div>

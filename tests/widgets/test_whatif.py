@@ -79,9 +79,9 @@ def test_contributions_move_as_a_linear_models_must():
     model = LogisticRegression().fit(X, X["x3"] > 4)
     [part] = Visitor(wg.explore(model, X)).ask("whatif.shifts", **scenario(2, 1, c5="20"))
     lines = pd.DataFrame(part["data"]["shifts"])
-    assert lines["name"].iloc[[0, -1]].tolist() == ["x5", "3 others"]
+    assert lines["name"].tolist() == ["x5", "8 others"]
     assert lines["before"].sum() == pytest.approx(model.coef_[0] @ (X.iloc[2] - X.mean()))
-    moves = [model.coef_[0, 5] * (20 - X["x5"][2])] + [0] * 6
+    moves = [model.coef_[0, 5] * (20 - X["x5"][2]), 0]
     np.testing.assert_allclose(lines["after"] - lines["before"], moves, atol=1e-9)
 
 

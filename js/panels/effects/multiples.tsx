@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Chart } from "../../components/chart";
 import { Button, Notice } from "../../components/controls";
 import { count } from "../../components/format";
-import { useInfo, useShared } from "../../explorer/state";
+import { useShared } from "../../explorer/state";
 import { useRequest } from "../../host/hooks";
 import { Figure, portion, useDrawn } from "./parts";
 
@@ -13,12 +13,10 @@ interface Props {
   onChoose: (column: number) => void;
 }
 
-/** A small partial dependence plot for each column. Over several pages, the strong come first. */
+/** A small partial dependence plot for each column, the strong ones first. */
 export function Multiples({ onChoose }: Props) {
-  const [{ columns }, target] = [useInfo(), useShared("target")];
-  const paged = columns.length > PAGE;
-  const { value, error } = useRequest<number[]>("effects.order", paged ? { target } : null);
-  const order = paged ? value : [...columns.keys()];
+  const target = useShared("target");
+  const { value: order, error } = useRequest<number[]>("effects.order", { target });
   if (error) return <Notice error>{error}</Notice>;
   return order ? <Pages {...{ order, onChoose }} /> : <div class="wg-skeleton" />;
 }
@@ -40,7 +38,7 @@ function Pages({ order, onChoose }: Props & { order: number[] }) {
 
   const tools = order.length > PAGE && (
     <>
-      {`${count(first + 1)}–${count(first + columns.length)} of ${count(order.length)} columns, strong ones first`}
+      {`${count(first + 1)}–${count(first + columns.length)} of ${count(order.length)} columns`}
       <Button label="Previous columns" disabled={!first} onClick={() => setFirst(first - PAGE)}>
         ‹
       </Button>
@@ -67,7 +65,8 @@ function Pages({ order, onChoose }: Props & { order: number[] }) {
               onClick={({ column }) => typeof column === "number" && onChoose(column)}
             />
             <p class="wg-legend">
-              Average of {portion(rows, total, "row")}, all on one scale. Click a column to open it.
+              Average of {portion(rows, total, "row")}, all on one scale, strong columns first.
+              Click one to open it.
             </p>
           </>
         )}

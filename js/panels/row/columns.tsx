@@ -8,6 +8,9 @@ import { useInfo } from "../../explorer/state";
 import { useLast } from "../../host/hooks";
 import type { Span } from "./frame";
 
+/** Where a long name may break: `hours_per_week`, `PaymentMethod`. */
+const WORD_ENDS = /(?<=_)|(?<=\p{Ll})(?=\p{Lu})/u;
+
 export interface Size {
   value?: number;
   stderr?: number;
@@ -95,7 +98,7 @@ export function ColumnLine(props: Props) {
           aria-pressed={plotted}
           onClick={() => latest.current.onPlot()}
         >
-          {name.split(/(?<=_)/).flatMap((word, k) => [word, <wbr key={k} />])}
+          {name.split(WORD_ENDS).flatMap((word, k) => [word, <wbr key={k} />])}
         </button>
         {control ? (
           <ColumnControl

@@ -20,7 +20,8 @@ def datasets(
 ) -> dict[str, pd.DataFrame]:
     """The edited columns, those that moved most, and the rest as one. ``stderr`` is the move's."""
     order = sorted(range(len(names)), key=lambda j: (j not in edited, -abs(after[j] - before[j])))
-    apart = order if len(order) <= MOST else order[: MOST - 1]
+    moved = [j for j in order if j in edited or abs(after[j] - before[j]) > 1e-12]
+    apart = order if len(order) <= MOST else moved[: MOST - 1]
     lines = [(j, names[j], values[j], j in edited, before[j], after[j], stderr[j]) for j in apart]
     if rest := order[len(apart) :]:
         sums = before[rest].sum(), after[rest].sum(), np.linalg.norm(stderr[rest])
