@@ -23,8 +23,10 @@ export function ColumnChoice({ but, first, ...choice }: ChoiceProps) {
   return <Select {...choice} options={options} />;
 }
 
-export const scaleName = ({ scales, kind }: Info, scale: Traits["scale"]) =>
-  SCALE_NAMES[scales[scale]] ?? (kind === "probability" ? "probability" : "prediction");
+export const scaleName = (
+  { scales, kind }: Pick<Info, "scales" | "kind">,
+  scale: Traits["scale"],
+) => SCALE_NAMES[scales[scale]] ?? (kind === "probability" ? "probability" : "prediction");
 
 /** The scale and the output that are explained, where there is a choice. */
 export function Settings() {

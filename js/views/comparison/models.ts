@@ -8,8 +8,8 @@ import { Answers } from "../../panels/row/answers";
 import { useFollowing } from "../../panels/row/following";
 import { useExplanation } from "../../panels/row/scrubbing";
 
-/** What whyglass/widgets/comparison.py adds to an Explorer's facts. */
-interface Compared extends Info {
+/** What whyglass/widgets/comparison.py has in place of an Explorer's panels. */
+interface Compared extends Omit<Info, "panels"> {
   /** `places` says where the model has each of the first model's outputs. */
   models: { name: string; places: number[] }[];
   shareScale: boolean;

@@ -5,27 +5,21 @@ from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 import numpy as np
-import traitlets
 
 from whyglass import charts
-from whyglass.data.names import unknown
 from whyglass.methods.comparison import Disagreement, Rivals
 from whyglass.methods.context import Context, ScaleChoice
-from whyglass.methods.shapley import values
 from whyglass.results.shap import ShapValues
 from whyglass.widgets import listing
-from whyglass.widgets.base import View
 from whyglass.widgets.cells import label
-from whyglass.widgets.explorer import Explorer
 from whyglass.widgets.pacing import Pace, now_and_then
 from whyglass.widgets.panels import row as row_panel
 from whyglass.widgets.params import Param
 from whyglass.widgets.requests import background, interactive
-from whyglass.widgets.scenario import Scenario, read_output
+from whyglass.widgets.scenario import SCALES, Scenario, read_output
+from whyglass.widgets.scenario_view import ScenarioView
 from whyglass.widgets.specs import stored_spec
 from whyglass.widgets.sweeps import Part
-
-OPTIONS = ("row", "edits", "feature")
 
 
 @dataclass(frozen=True)
@@ -36,7 +30,7 @@ class _Side:
     explain: Callable[[Scenario], ShapValues]
 
 
-class Comparison(Explorer):
+class Comparison(ScenarioView):
     """Drag a row's values and watch several models' predictions and explanations follow.
 
     ``row``, ``edits``, ``feature``, ``target`` and ``scale`` are as in the Explorer.
@@ -44,19 +38,11 @@ class Comparison(Explorer):
 
     def __init__(self, rivals: Rivals, **traits: Any) -> None:
         self._rivals = rivals
-        super().__init__(rivals.lead, **traits)
+        super().__init__("comparison", rivals.lead, _info(rivals), **traits)
         self._sides: list[Any] = [_Side(c, self.explain) for c in rivals.contexts.values()]
-        self._view, self._info = "comparison", self._info | _info(rivals, self._info)
-        for scenario in self._scenarios()[1:]:
-            self._prepare(scenario)
 
     @property
-    def scenario(self) -> Scenario:
-        """The row, edits and output on screen, for the first model."""
-        return self._scenarios()[0]
-
-    @property
-    def explanation(self) -> dict[Hashable, ShapValues]:  # type: ignore[override]
+    def explanation(self) -> dict[Hashable, ShapValues]:
         """The SHAP values on screen, by model."""
         return dict(zip(self._rivals.contexts, map(self.explain, self._scenarios()), strict=True))
 
@@ -69,15 +55,9 @@ class Comparison(Explorer):
             labels,
             np.concatenate([result.values for result in results.values()]),
             np.concatenate([result.stderr for result in results.values()]),
-            self.scenario.output,
+            self._scenarios()[0].output,
             str(self.context.table.index[self.row]),
         )
-
-    @traitlets.default("feature")
-    def _strongest(self) -> Hashable:
-        sizes = np.abs([result.values[0] for result in self.explanation.values()])
-        self._feature = int(sizes.max(axis=0).argmax())
-        return self.context.table.names[self._feature]
 
     def _for_one_model(self, *_: Any, **__: Any) -> NoReturn:
         raise TypeError("This is for one model at a time. Use wg.explore(model, X).")
@@ -133,23 +113,18 @@ class Comparison(Explorer):
         yield part()
 
     def _handler(self, name: str) -> Any:
-        return _ROW_REQUESTS.get(name) or View._handler(self, name)
+        return _ROW_REQUESTS.get(name) or super()._handler(name)
 
     def _side(self, params: Param) -> Any:
         return self._sides[params["model"].index(len(self._sides))]
 
     def _scenarios(self) -> list[Scenario]:
-        lead, rivals = super().scenario, self._rivals
+        lead, rivals = self.scenario, self._rivals
         scale: ScaleChoice = self.scale if rivals.share_scale else "prediction"
         return [
             replace(lead, context=c, output=c.output(c.model.outputs[at[lead.output.index]], scale))
             for c, at in zip(rivals.contexts.values(), rivals.places, strict=True)
         ]
-
-    def _prepare(self, scenario: Scenario) -> None:
-        self._requests.prepare(
-            lambda: values.is_fast(scenario.context, scenario.output) and self.explain(scenario)
-        )
 
 
 _ROW_REQUESTS = {
@@ -189,16 +164,13 @@ def compare(
     options
         Values for ``row``, ``edits`` and ``feature``.
     """
-    for name in options:
-        if name not in OPTIONS:
-            raise TypeError(unknown("option", name, OPTIONS))
     rivals = Rivals(
         models, X, y, background=background, target=target, scale=scale, random_state=random_state
     )
     return Comparison(rivals, **options)
 
 
-def _info(rivals: Rivals, lead: dict[str, Any]) -> dict[str, Any]:
+def _info(rivals: Rivals) -> dict[str, Any]:
     named = zip(rivals.contexts, rivals.places, strict=True)
     info = {
         "models": [{"name": str(name), "places": places} for name, places in named],
@@ -206,7 +178,5 @@ def _info(rivals: Rivals, lead: dict[str, Any]) -> dict[str, Any]:
     }
     if rivals.share_scale:
         return info
-    return info | {
-        "linked": False,
-        "scales": dict.fromkeys(lead["scales"], lead["scales"]["prediction"]),
-    }
+    scale = rivals.lead.output(None, "prediction").scale
+    return info | {"linked": False, "scales": dict.fromkeys(SCALES, scale)}
