@@ -9,6 +9,7 @@ import numpy as np
 from whyglass import charts
 from whyglass.methods.comparison import Disagreement, Rivals
 from whyglass.methods.context import Context, ScaleChoice
+from whyglass.models.watch import confirmed
 from whyglass.results.shap import ShapValues
 from whyglass.widgets import listing
 from whyglass.widgets.cells import label
@@ -42,6 +43,7 @@ class Comparison(ScenarioView):
         self._sides: list[Any] = [_Side(c, self.explain) for c in rivals.contexts.values()]
 
     @property
+    @confirmed
     def explanation(self) -> dict[Hashable, ShapValues]:
         """The SHAP values on screen, by model."""
         return dict(zip(self._rivals.contexts, map(self.explain, self._scenarios()), strict=True))

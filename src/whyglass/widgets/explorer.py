@@ -14,6 +14,7 @@ import traitlets
 from whyglass.data.names import unknown
 from whyglass.methods.cohorts import find_cohort
 from whyglass.methods.context import Context
+from whyglass.models.watch import confirmed
 from whyglass.results.shap import ShapValues
 from whyglass.widgets import panels as panel_modules
 from whyglass.widgets import pins
@@ -72,6 +73,7 @@ class Explorer(ScenarioView):
         super().__init__("explorer", context, {"panels": list(self.panels)}, **traits)
 
     @property
+    @confirmed
     def explanation(self) -> ShapValues:
         """The SHAP values on screen."""
         return self.explain(self.scenario)
