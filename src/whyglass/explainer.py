@@ -12,6 +12,7 @@ import pandas as pd
 
 from whyglass.methods.context import Context, ScaleChoice
 from whyglass.methods.shapley import values
+from whyglass.models.watch import confirmed_methods
 from whyglass.results.shap import ShapValues
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from whyglass.widgets.explorer import Explorer
 
 
+@confirmed_methods
 class Explainer:
     """Explains a fitted model in the user's own columns, units and labels.
 
@@ -34,7 +36,7 @@ class Explainer:
     ----------
     model
         A fitted estimator or Pipeline, a native booster, or a function from rows (in the
-        container of ``X``) to numbers.
+        container of ``X``) to numbers. It is not copied: after refitting it, make a new explainer.
     X
         A pandas or polars frame, a NumPy array or a SciPy sparse matrix. It is copied.
     y
@@ -45,6 +47,7 @@ class Explainer:
         TreeSHAP instead.
     target
         The class label or output to explain. By default the last class, or the first output.
+        A method's own ``target`` overrides it.
     scale
         ``"auto"`` explains on the scale where the model adds up, such as log-odds.
         ``"prediction"`` explains the probability, or the target's own units.
@@ -72,6 +75,10 @@ class Explainer:
             scale=scale,
             random_state=random_state,
         )
+
+    def __repr__(self) -> str:
+        table, output = self._context.table, self._context.output()
+        return f"<Explainer of {output.name}: {len(table):,} rows, {table.width:,} columns>"
 
     @property
     def background(self) -> pd.DataFrame:
@@ -158,7 +165,10 @@ class Explainer:
     def ale(
         self, column: Hashable, *, bins: int = 20, target: Hashable | None = None
     ) -> AccumulatedEffects:
-        """Accumulated local effects: a column's effect, measured only near the real rows."""
+        """Accumulated local effects: a column's effect, measured only near the real rows.
+
+        Each row moves across its own bin, of at most ``bins`` that hold about equally many rows.
+        """
         from whyglass.methods.effects.ale import ale
 
         return ale(self._context, column, bins, target)
@@ -177,6 +187,8 @@ class Explainer:
         ----------
         scoring
             A scikit-learn scorer or its name. By default accuracy, or R squared.
+        n_repeats
+            The number of shuffles of each column.
         groups
             Named sets of columns to shuffle together, in place of single columns.
         """
@@ -196,6 +208,8 @@ class Explainer:
         """Recursive elimination: the cross-validated score for each number of columns.
 
         It refits clones of the model, dropping the ``step`` weakest columns each time.
+        ``scoring`` is as for `permutation_importance`. ``cv`` is a number of folds, a splitter, or
+        a list of ``(train, test)`` positions.
         """
         from whyglass.methods.importance.elimination import eliminate_features
 
@@ -232,7 +246,15 @@ class Explainer:
     ) -> LimeWeights:
         """LIME: a linear model of readable conditions, fitted around one row.
 
-        ``row`` is a position in ``X`` or a one-row table.
+        Parameters
+        ----------
+        row
+            A position in ``X`` or a one-row table.
+        samples
+            The number of altered rows to send to the model.
+        kernel_width
+            How far the neighbourhood reaches. By default 0.75 times the square root of the
+            number of columns that vary.
         """
         from whyglass.methods.lime.tabular import lime
 
@@ -257,11 +279,13 @@ class Explainer:
         row
             A position in ``X`` or a one-row table.
         to
-            A class label, or a ``(low, high)`` range for the prediction.
+            A class label, or a ``(low, high)`` range for the prediction. None leaves an end open.
         fixed
             Columns that may not change.
         directions
-            Columns that may move only one way.
+            Columns that may move only ``"up"`` or ``"down"``.
+        n
+            The most answers to give.
         """
         from whyglass.methods.counterfactuals import counterfactuals
 
@@ -300,6 +324,8 @@ class Explainer:
 
         Parameters
         ----------
+        columns
+            The columns across and up.
         row
             Where the other columns are held. By default at their typical values.
         models
