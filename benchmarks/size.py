@@ -6,6 +6,7 @@ from Linux. Run ``npm run build`` first, then ``python benchmarks/size.py``.
 
 import argparse
 import dataclasses
+import os
 import re
 import sys
 import tempfile
@@ -23,6 +24,19 @@ import whyglass as wg
 
 TABLES = ("numbers", "text")
 WARMING_ROWS = 6000
+
+OPEN = "import whyglass as wg\nif 'w' in globals(): w.close()\nw = wg.explore(model, X, y)\nw"
+LISTEN = """() => {
+  window.heard = [];
+  jupyterapp.shell.currentWidget.sessionContext.session.kernel.anyMessage.connect(
+    (_, { msg, direction }) => direction === 'recv' && heard.push(msg));
+}"""
+# Everything but the bundle.
+SENT = """() => heard
+  .filter(({ content }) => !content.data?.state?.code)
+  .flatMap(({ buffers = [], ...rest }) =>
+    [JSON.stringify(rest).length, ...buffers.map(buffer => buffer.byteLength)])
+  .reduce((sum, size) => sum + size, 0)"""
 
 
 def drawn_shap(ex: Any) -> Any:
@@ -114,8 +128,6 @@ def open_explorer(table: str, rows: int) -> None:
     from browser.pages import Lab, launch
 
     fit = f"import runpy\nmodel, X, y = runpy.run_path({__file__!r})['problem']({table!r}, {rows})"
-    bundle = sum(file.stat().st_size for file in Path(wg.__file__).parent.glob("static/*"))
-    frames: list[int] = []
     with (
         tempfile.TemporaryDirectory() as home,
         sync_playwright() as playwright,
@@ -123,7 +135,16 @@ def open_explorer(table: str, rows: int) -> None:
         closing(Server("lab", home, {})) as server,
         closing(Lab(browser, server)) as lab,
     ):
-        pass
+        lab.run(fit)
+        lab.page.evaluate(LISTEN)
+        for call in ("first call", "second call"):
+            lab.page.evaluate("() => { heard.length = 0 }")
+            start = time.perf_counter()
+            lab.show(OPEN)
+            seconds = time.perf_counter() - start
+            lab.page.wait_for_timeout(3000)  # What is fetched ahead counts too.
+            sent = lab.page.evaluate(SENT)
+            print(f"Explorer, {call}: complete in {seconds:.2f} s; {sent / 1e6:.2f} MB sent")
 
 
 def main() -> None:
@@ -133,8 +154,11 @@ def main() -> None:
     calls = [*CALLS, "explorer"]
     parser.add_argument("--calls", nargs="+", choices=calls, default=calls)
     options = parser.parse_args()
+    os.environ["TQDM_DISABLE"] = "1"
     for table in options.tables:
-        print(f"\n{f'{options.rows:,} rows of {table}':<28}time / a tenth's   working MB   chart kB")
+        print(
+            f"\n{f'{options.rows:,} rows of {table}':<28}time / a tenth's   working MB   chart kB"
+        )
         for call in options.calls:
             if call == "explorer":
                 open_explorer(table, options.rows)

@@ -7,6 +7,7 @@ import numpy as np
 
 from whyglass.charts import pdp_data
 from whyglass.data.column import MOST_STOPS
+from whyglass.data.table import Table
 from whyglass.methods.context import Context
 from whyglass.methods.effects.curves import curves
 from whyglass.methods.lime.tabular import Neighbourhood
@@ -124,7 +125,7 @@ def realism(view: Explorer, params: Param) -> Iterator[Part | None]:
     context = view.context
     scenario = Scenario.read(context, params)
     row = scenario.table
-    for position in range(row.width):  # Of a large table, all at once would hold up the lane.
+    for position in row.filled_columns().tolist():  # All at once could hold up the lane.
         profile(context, position)
         yield None
     found = oddities(context, row, [column for column, _ in scenario.edits])
@@ -226,13 +227,10 @@ def table(view: Explorer, params: Param) -> Iterator[Part | None]:
 
 def _explained(view: Explorer, scenario: Scenario, plotted: Param) -> Iterator[Part]:
     context, output, original = view.context, scenario.output, scenario.original
-    own = [
-        cells.cells(context.column(j), original.series(j).array)[0] for j in range(original.width)
-    ]
     true = listing.truth(context, output)
     row = {
         "name": cells.label(context.table.index[scenario.row]),
-        "cells": own,
+        "cells": _own_cells(context, original),
         "truth": None if true is None else cells.label(true[scenario.row]),
     }
     try:
@@ -253,6 +251,17 @@ def _explained(view: Explorer, scenario: Scenario, plotted: Param) -> Iterator[P
         position = read_column(context, plotted)
         yield from Sweep(scenario, position).predictions()
         yield {"column": position, "keys": [], "predicted": True}
+
+
+def _own_cells(context: Context, row: Table) -> list[Part]:
+    """The cells that a wide sparse row does not store are all the same."""
+
+    def cell(j: int) -> Part:
+        return cells.cells(context.column(j), row.series(j).array)[0]
+
+    filled = {j: cell(j) for j in row.filled_columns().tolist()}
+    absent = next((cell(j) for j in range(row.width) if j not in filled), {})
+    return [filled.get(j, absent) for j in range(row.width)]
 
 
 def _is_fast(view: Explorer, scenario: Scenario) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 
 from whyglass.arrays import Floats
 from whyglass.charts import pdp_data
-from whyglass.data.column import Column
+from whyglass.data.column import Column, plain
 from whyglass.data.rounding import FEW_VALUES
 from whyglass.models.output import Output
 from whyglass.widgets import cells
@@ -27,15 +28,17 @@ def stops(column: Column, saved: Sequence[Any], count: int) -> list[Any]:
     ``saved`` are the page's own values, which a slider must reach.
     """
     least = max(CROWD, LEAST_SHARE * len(column.values))
-    common = [value for value, rows in column.counts.items() if rows >= least]
     if column.kind == "level":
-        shown = set(common[:count])
+        shown = {level for level, rows in islice(column.counts.items(), count) if rows >= least}
         return [level for level in column.stops(*shown) if level in shown]
-    common, own = _finite(column, common), sorted(_finite(column, saved))
+    # Not the column's own counts, which would keep an object for each of a million numbers.
+    counts = column.values.value_counts()
+    common = _finite(column, [plain(value) for value in counts[counts >= least].index.array])
+    own = sorted(_finite(column, saved))
     ends = own[:1] + own[-1:]
     numbers = np.sort(column.numbers[np.isfinite(column.numbers)])
     # Few repeated values may be codes, between which a model would refuse a value.
-    if len(column.counts) <= min(FEW_VALUES, len(numbers) / 3) and len(common) > 1:
+    if len(counts) <= min(FEW_VALUES, len(numbers) / 3) and len(common) > 1:
         return sorted({*common, *ends})
     inner = numbers[CROWD - 1 : 1 - CROWD] if len(numbers) >= 2 * CROWD else numbers[:0]
     places = _round_places(column, inner, column.to_numbers(ends), count) if len(inner) else []
