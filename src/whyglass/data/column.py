@@ -143,7 +143,8 @@ class Column:
                 return moment.date()
             return moment.tz_localize(self._zone, ambiguous=True, nonexistent="shift_forward")
         if self.unit:
-            return pd.Timedelta(timedelta(milliseconds=number * UNITS[self.unit]))
+            grains = round(number * UNITS[self.unit] / self._grain)
+            return pd.Timedelta(timedelta(milliseconds=grains * self._grain))
         if self._decimals is not None:
             return Decimal(f"{number:.{self._decimals}f}")
         if self.kind == "integer" and number == math.floor(number):
@@ -173,7 +174,7 @@ class Column:
             if self.kind == "date":
                 return self._parse_date(value)
             if self.unit:
-                return self._parse_length(value)
+                return self._parse_length(value, self.unit)
             if self._decimals is not None and not isinstance(value, bool):
                 number = Decimal(str(value))
             else:
@@ -203,6 +204,12 @@ class Column:
             return None
         powers = (cell.as_tuple().exponent for cell in self.values.dropna().head(SAMPLE))
         return max([0, *(-power for power in powers if isinstance(power, int))])
+
+    @cached_property
+    def _grain(self) -> float:
+        """The precision, in milliseconds, to which lengths of time are recorded."""
+        lengths = milliseconds(self.values.dropna(), dates=False)
+        return next((size for size in UNITS.values() if not (lengths % size).any()), 0.001)
 
     @property
     def _zone(self) -> Any:
@@ -254,10 +261,10 @@ class Column:
             raise ValueError(f"{self.label}: {unknown('level', value, known)}")
         return known[known.index(value)]
 
-    def _parse_length(self, value: Any) -> pd.Timedelta:
+    def _parse_length(self, value: Any, unit: str) -> pd.Timedelta:
         """A bare number is in the axis's unit."""
         with suppress(TypeError, ValueError):
-            return self.from_number(float(value))
+            return pd.Timedelta(timedelta(milliseconds=float(value) * UNITS[unit]))
         if isinstance(value, Real) or pd.isna(length := pd.Timedelta(value)):
             raise ValueError(value)
         return length

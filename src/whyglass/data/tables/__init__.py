@@ -38,9 +38,12 @@ def as_table(data: Any, what: str = "X") -> Table:
         table = ArrayTable(np.array(data))
     else:
         shape = f" of shape {data.shape}" if hasattr(data, "shape") else ""
+        listed = isinstance(data, list | pd.Series) and pd.api.types.infer_dtype(data) == "string"
+        texts = " For a model of texts, use explore_text or explain_text." * listed
         raise TypeError(
             f"{what} must be a table of rows and columns (a pandas or polars DataFrame, a "
             f"two-dimensional NumPy array or a sparse matrix), not {type(data).__name__}{shape}."
+            + texts
         )
     if len(table) == 0 or table.width == 0:
         raise ValueError(f"{what} is empty: it has {len(table)} rows and {table.width} columns.")
