@@ -20,8 +20,9 @@ def shown(column: Column, grid: Sequence[Any], most: int = LEVELS) -> list[int]:
     """The positions in ``grid`` that are drawn: the most frequent levels, or all but missing."""
     if column.kind != "level":
         return [k for k, value in enumerate(grid) if value is not None]
-    counts = {**column.counts, None: int(column.values.isna().sum())}
-    return sorted(sorted(range(len(grid)), key=lambda k: -counts.get(grid[k], 0))[:most])
+    missing = int(column.values.isna().sum()) if column.has_missing else 0
+    counts = [missing if value is None else column.counts.get(value, 0) for value in grid]
+    return sorted(sorted(range(len(grid)), key=lambda k: -counts[k])[:most])
 
 
 def datasets(

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import cached_property
+from itertools import islice
 from numbers import Real
 from typing import Any, Literal
 
@@ -23,6 +24,8 @@ ColumnKind = Literal["number", "integer", "date", "level"]
 MOST_STOPS = 200
 GRID_POINTS = 100
 SAMPLE = 20_000
+# The first rows often settle what would take a pass over all of them.
+HEAD = 1000
 MISSING = "missing"
 _NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal"}
 
@@ -69,7 +72,7 @@ class Column:
 
         Lengths of time are numbers, in their `unit`.
         """
-        if isinstance(self.values.dtype, pd.CategoricalDtype) or self.values.isna().all():
+        if isinstance(self.values.dtype, pd.CategoricalDtype) or plain(self._first) is None:
             return "level"
         if self.values.dtype.kind == "M" or self._are_date_objects():
             return "date"
@@ -77,11 +80,12 @@ class Column:
             return "number"
         if self._content not in _NUMERIC:
             return "level"
-        numbers = self.values.to_numpy(np.float64, na_value=np.nan)
-        finite = numbers[np.isfinite(numbers)]
-        if len(finite) == 0:
-            return "level"
-        return "integer" if (finite == np.floor(finite)).all() else "number"
+        for values in (self.values.iloc[:HEAD], self.values):
+            numbers = values.to_numpy(np.float64, na_value=np.nan)
+            finite = numbers[np.isfinite(numbers)]
+            if (finite != np.floor(finite)).any():
+                return "number"
+        return "integer" if len(finite) else "level"
 
     @cached_property
     def unit(self) -> str | None:
@@ -108,15 +112,25 @@ class Column:
     @cached_property
     def counts(self) -> dict[Any, int]:
         """How many rows hold each value, most frequent first; missing is left out."""
-        if not all(map(types.is_hashable, self.values.dropna().head(1))):
+        if not types.is_hashable(self._first):
             return {}  # lists, say: there is nothing to choose among
         counts = self.values.value_counts()
+        if self._content == "string":  # There may be an identifier for each row.
+            return dict(zip(counts.index.tolist(), counts.tolist(), strict=True))
         return {plain(level): int(count) for level, count in counts.items() if count}
 
     @cached_property
     def numbers(self) -> Floats:
         """Every row's place on an axis, NaN where missing. Not for levels."""
         return self.to_numbers(self.values)
+
+    def sample(self) -> Floats:
+        """The finite `numbers`; of a long column, a fixed draw of them with both extremes."""
+        finite = self.numbers[np.isfinite(self.numbers)]
+        if len(finite) <= SAMPLE:
+            return finite
+        drawn = np.random.default_rng(0).choice(finite, SAMPLE)
+        return np.append(drawn, [finite.min(), finite.max()])
 
     def to_numbers(self, values: Any) -> Floats:
         """Places on an axis: the numbers themselves, or for dates milliseconds of wall time."""
@@ -195,7 +209,9 @@ class Column:
     @cached_property
     def _first(self) -> Any:
         """A cell that is not missing, if there is one."""
-        return self.values.iloc[int(self.values.notna().argmax())]
+        values = self.values.iloc[:HEAD]
+        values = values if values.notna().any() else self.values
+        return values.iloc[int(values.notna().argmax())] if len(values) else None
 
     @cached_property
     def _decimals(self) -> int | None:
@@ -230,11 +246,8 @@ class Column:
 
     def _spread(self, count: int) -> list[Any]:
         if self.kind == "level":
-            return self._ordered(list(self.counts)[:count])
-        finite = self.numbers[np.isfinite(self.numbers)]
-        if len(finite) > SAMPLE:
-            drawn = np.random.default_rng(0).choice(finite, SAMPLE)
-            finite = np.append(drawn, [finite.min(), finite.max()])
+            return self._ordered(list(islice(self.counts, count)))
+        finite = self.sample()
         unit = 1 if self.kind != "date" else 1000 if (finite % DAY).any() else DAY
         whole = self.kind != "number" or not (finite % 1).any()
         spread = round_values(finite / unit, count, whole) * unit

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from whyglass.arrays import Bools, Floats, Ints, Words
 from whyglass.data.arguments import require_count
@@ -43,24 +44,30 @@ class Oddity:
 def oddities(context: Context, row: Table, edited: Iterable[int] | None = None) -> list[Oddity]:
     """How a row has left the data; empty for one that could be real.
 
-    With ``edited``, only what involves the columns at those positions is looked at.
+    With ``edited``, only what involves the columns at those positions is looked at. The cells
+    that a wide sparse row does not store are taken to be ordinary.
     """
-    profiles = _profiles(context)
-    cells = [plain(row.series(j)[0]) for j in range(row.width)]
-    asked = range(row.width) if edited is None else sorted(set(edited))
+    filled = row.filled_columns().tolist()
+    asked = filled if edited is None else sorted(set(edited))
+    profiles = {j: profile(context, j) for j in sorted({*filled, *asked})}
+    cells = {j: plain(row.series(j)[0]) for j in profiles}
     found = [oddity for j in asked if (oddity := profiles[j].oddity(j, cells[j], row.width))]
     outside = {oddity.columns[0] for oddity in found}
-    return found + _combinations(profiles, cells, [j for j in asked if j not in outside], outside)
+    asked = [j for j in asked if j not in outside]
+    return found + _combinations(profiles, cells, asked, outside) if asked else found
 
 
 def nearest_rows(context: Context, row: Table, count: int = 5) -> Ints:
     """The positions in X of the ``count`` rows most like this one, the nearest first.
 
     Distance is a sum over columns: the gap between standings, or 1 where levels differ or just
-    one of the two is missing. Equal distances go by position.
+    one of the two is missing. Equal distances go by position. In a wide sparse matrix, a gap is a
+    share of the column's largest size.
     """
     require_count("n", count)
-    pairs = [(known, plain(row.series(j)[0])) for j, known in enumerate(_profiles(context))]
+    if row.is_wide_sparse:
+        return np.argsort(_sparse_distances(context, row), kind="stable")[:count]
+    pairs = [(profile(context, j), plain(row.series(j)[0])) for j in range(row.width)]
     rough = np.zeros(len(context.table), np.int32)
     for known, cell in pairs:
         rough += known.rough_distances(cell)
@@ -173,8 +180,17 @@ def profile(context: Context, position: int) -> _Profile:
     return context.cached(("realism", position), lambda: kind(column))
 
 
-def _profiles(context: Context) -> list[_Profile]:
-    return [profile(context, position) for position in range(context.table.width)]
+def _sparse_distances(context: Context, row: Table) -> Floats:
+    cells = context.table.native
+    values = np.nan_to_num(cells.data.astype(np.float64), posinf=0, neginf=0)
+    own = np.nan_to_num(row.native.toarray()[0].astype(np.float64), posinf=0, neginf=0)
+    sizes = np.abs(own)
+    np.maximum.at(sizes, cells.indices, np.abs(values))
+    sizes[sizes == 0] = 1
+    # What each stored cell adds to the distance of an empty row.
+    beside = own[cells.indices]
+    added = (np.abs(values - beside) - np.abs(beside)) / sizes[cells.indices]
+    return sparse.csr_array((added, cells.indices, cells.indptr), cells.shape).sum(axis=1)
 
 
 def _phrase(column: Column, cell: Any, relation: str) -> str:
@@ -187,21 +203,19 @@ def _missing(column: Column, position: int) -> Oddity | None:
 
 
 def _combinations(
-    profiles: list[_Profile], cells: list[Any], asked: list[int], outside: set[int]
+    profiles: dict[int, _Profile], cells: dict[int, Any], asked: list[int], outside: set[int]
 ) -> list[Oddity]:
     """Pairs of values that are each common, near which real rows are all but absent."""
-    total = len(profiles[0].column.values)
+    total, columns = len(profiles[asked[0]].column.values), list(profiles)
     # The least reach is the margin that real rows are given. Sparser data needs more.
     reaches = np.geomspace(np.clip(0.8 * np.sqrt(len(cells) / total), 0.1, 0.2), WIDEST, REACHES)
-    near = np.array(
-        [_packed(p.neighbours(cell, reaches)) for p, cell in zip(profiles, cells, strict=True)]
-    )
+    near = np.array([_packed(profiles[j].neighbours(cells[j], reaches)) for j in columns])
     counts = _count(near)
     # More pairs give chance more openings to leave one empty.
     enough = EXPECTED_ROWS + np.log(len(cells) ** 2)
-    open_columns = np.array([j not in outside for j in range(len(cells))]) & (counts[:, 0] > 0)
+    open_columns = np.array([j not in outside for j in columns]) & (counts[:, 0] > 0)
     suspects = []
-    for a in asked:
+    for a in np.searchsorted(columns, asked).tolist():
         if not open_columns[a]:
             continue
         open_columns[a] = False
@@ -212,7 +226,9 @@ def _combinations(
             expected = np.outer(counts[a], counts[b]) / total
             strength = expected[seen * RARITY <= expected].max(initial=0)
             if strength >= enough:
-                suspects.append((-strength, min(a, b), max(a, b), int(seen[0, 0])))
+                suspects.append(
+                    (-strength, columns[min(a, b)], columns[max(a, b)], int(seen[0, 0]))
+                )
     found = []
     for _, a, b, rows in sorted(suspects)[:MOST_COMBINATIONS]:
         who = {0: "No real row has", 1: "Only one real row has"}.get(rows)

@@ -53,7 +53,10 @@ class ShapValues(OutputResult):
 
     def to_frame(self) -> pd.DataFrame:
         """The values, with the rows' index and the user's columns."""
-        return pd.DataFrame(self.values, self.rows.index, self.rows.labels(), copy=True)
+        return self._printed().copy()
+
+    def _printed(self) -> pd.DataFrame:
+        return pd.DataFrame(self.values, self.rows.index, self.rows.labels(), copy=False)
 
     def to_shap(self) -> Any:
         """The values as a ``shap.Explanation``, for shap's own plots."""

@@ -9,13 +9,17 @@ import pandas as pd
 
 from whyglass.arrays import Bools, Floats, Ints
 from whyglass.data.column import Column, value_text
+from whyglass.data.tables.compressed import SparseTable
 from whyglass.methods.context import Context
+from whyglass.methods.recent import recent
 from whyglass.methods.subjects import predicting
 from whyglass.models.output import Output
 from whyglass.widgets.cells import label
 
 PAGE = 6
 MOST_COLUMNS = 40
+# Orders and searches that are remembered, so that turning a page repeats neither.
+KEPT = 4
 MEASURES = ("position", "prediction", "truth", "error", "worst", "borderline")
 
 
@@ -51,11 +55,16 @@ def ordered(
 ) -> Generator[None, None, Ints]:
     """Row positions, sorted by a column's position or by one of `MEASURES`. Missing comes last."""
     keys: Any = np.arange(len(context.table))
+    if by == "position":
+        return keys[::-1] if descending else keys
+    kept = recent(context, "orders", (output.index, by, descending), KEPT)
+    if kept:
+        return kept["order"]
     if isinstance(by, int):
         keys = context.table.series(by)
     elif by == "truth":
         keys = keys if truth(context, output) is None else truth(context, output)
-    elif by != "position":
+    else:
         predictions = yield from predicting(context)
         if by == "prediction":
             keys = predictions[:, output.index]
@@ -66,22 +75,32 @@ def ordered(
             if by == "worst":
                 keys = -keys if output.kind == "score" else -np.abs(keys)
     series = pd.Series(keys)
+    if pd.api.types.infer_dtype(series) == "string":
+        series = series.astype("category")  # Each text is compared once, however many rows hold it.
     try:
         series = series.sort_values(ascending=not descending, kind="stable")
     except TypeError:  # Numbers and text in one column have no order but that of their text.
         series = series.map(str, na_action="ignore").sort_values(ascending=not descending)
-    return series.index.to_numpy()
+    kept["order"] = series.index.to_numpy()
+    return kept["order"]
 
 
 def matching(context: Context, output: Output, text: str) -> Generator[None, None, Bools]:
     """The rows with a label or a date that holds the text, or a number that reads as it."""
     table, true = context.table, truth(context, output)
+    kept = recent(context, "searches", (output.index, text), KEPT)
+    if kept:
+        return kept["found"]
     found = _matches(Column("index", pd.Series(table.index.to_flat_index())), text)
     if true is not None:
         found = found | _matches(Column("truth", pd.Series(true)), text)
-    for position in range(table.width):
-        yield
-        found = found | _matches(context.column(position), text)
+    if isinstance(table, SparseTable):
+        found = found | _matches_stored(table.native, text)
+    else:
+        for position in range(table.width):
+            yield
+            found = found | _matches(context.column(position), text)
+    kept["found"] = found
     return found
 
 
@@ -107,6 +126,15 @@ def page(context: Context, output: Output, rows: Ints) -> list[dict[str, Any]]:
         }
         for k, position in enumerate(rows)
     ]
+
+
+def _matches_stored(matrix: Any, text: str) -> Bools:
+    """All of a sparse matrix's cells at once, with one zero for those that it does not store."""
+    cells = np.append(matrix.data, np.zeros(1, matrix.dtype))
+    hits = _matches(Column("cells", pd.Series(cells)), text)
+    found = hits[-1] & (np.diff(matrix.indptr) < matrix.shape[1])
+    found[np.searchsorted(matrix.indptr, np.flatnonzero(hits[:-1]), "right") - 1] = True
+    return found
 
 
 def _matches(column: Column, text: str) -> Bools:
