@@ -25,7 +25,7 @@ def with_outputs(
         return head
     count = predictions.shape[1]
     own = tuple(getattr(answer, "columns", range(count)))
-    if head.kind != "value" or isinstance(model, RegressorMixin) or not _are_chances(predictions):
+    if head.kind != "value" or isinstance(model, RegressorMixin) or not are_chances(predictions):
         return replace(head, outputs=own)
     classes = _classes(model, own, y)
     if classes is None:
@@ -33,9 +33,10 @@ def with_outputs(
     return replace(head, kind="probability", outputs=classes, guessed=True)
 
 
-def _are_chances(predictions: Floats) -> bool:
+def are_chances(predictions: Floats) -> bool:
+    """Whether each row shares out 1 among several outputs."""
     several = predictions.shape[1] > 1 and (predictions >= 0).all()
-    return bool(several and np.allclose(predictions.sum(axis=1), 1, atol=1e-4))
+    return bool(several and np.allclose(predictions.sum(axis=1), 1, atol=1e-3))
 
 
 def _classes(

@@ -10,6 +10,7 @@ from sklearn.ensemble import StackingClassifier, VotingClassifier
 
 from whyglass.arrays import Ints
 from whyglass.data.table import Table
+from whyglass.models.guessing import are_chances
 from whyglass.models.model import PROBE_ROWS, Model
 
 
@@ -43,8 +44,7 @@ def picks_classes(model: Model, table: Table) -> bool:
     """Whether the model is a classifier, or a function that gives each class's probability."""
     if model.is_classifier or len(model.outputs) == 1:
         return len(model.outputs) > 1
-    answers = model.predict(table.take(slice(PROBE_ROWS)))
-    return bool((answers >= 0).all() and np.allclose(answers.sum(axis=1), 1, atol=1e-4))
+    return are_chances(model.predict(table.take(slice(PROBE_ROWS))))
 
 
 def members(model: Model) -> dict[str, Any]:

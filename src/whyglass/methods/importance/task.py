@@ -10,6 +10,8 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.metaestimators import available_if
 
 from whyglass.data.table import Table
+from whyglass.models.answers import as_outputs
+from whyglass.models.guessing import are_chances
 from whyglass.models.head import both_classes
 from whyglass.models.model import Model
 
@@ -53,7 +55,10 @@ class Task:
         """The method's answer, in the model's own dtype, for rows as the whole model takes them."""
         with self.model.lock:
             if self.is_estimator:
-                answer = np.asarray(getattr(self.model.estimator, method)(rows))
+                # A copy, since the model may reuse its buffer.
+                answer = np.array(getattr(self.model.estimator, method)(rows))
+                if answer.dtype.kind == "f" and answer.ndim <= 2:
+                    as_outputs(answer, rows.shape[0])
             else:
                 answer = self._from_outputs(method, rows)
         if answer.ndim == 2 and (self.output is not None or answer.shape[1] == 1):
@@ -84,7 +89,7 @@ def _implied_classes(model: Model, table: Table, y: NDArray[Any]) -> NDArray[Any
     outputs = model.predict(table.take(slice(None, None, -(-len(table) // PROBE_ROWS))))
     if outputs.min() < 0 or outputs.max() > 1:
         return None
-    if outputs.shape[1] > 1 and not np.allclose(outputs.sum(axis=1), 1, atol=1e-3):
+    if outputs.shape[1] > 1 and not are_chances(outputs):
         return None
     return np.array(model.outputs) if set(model.outputs) == set(labels) else np.sort(labels)
 
@@ -94,7 +99,10 @@ def _offered(method: str) -> Any:
 
 
 class StandIn(BaseEstimator):
-    """An estimator whose ``X`` is the `Answers` themselves, so that scoring calls no model."""
+    """An estimator whose ``X`` is the `Answers` themselves, so that scoring calls no model.
+
+    Its classes are sorted, since scikit-learn's metrics take that for granted.
+    """
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -106,7 +114,7 @@ class StandIn(BaseEstimator):
 
     @property
     def classes_(self) -> NDArray[Any] | None:
-        return self.task.classes
+        return None if self.task.classes is None else np.sort(self.task.classes)
 
     @_offered("predict")
     def predict(self, X: Answers) -> NDArray[Any]:
@@ -114,8 +122,14 @@ class StandIn(BaseEstimator):
 
     @_offered("predict_proba")
     def predict_proba(self, X: Answers) -> NDArray[Any]:
-        return X("predict_proba")
+        return self._by_class(X("predict_proba"))
 
     @_offered("decision_function")
     def decision_function(self, X: Answers) -> NDArray[Any]:
-        return X("decision_function")
+        return self._by_class(X("decision_function"))
+
+    def _by_class(self, answer: NDArray[Any]) -> NDArray[Any]:
+        classes = self.task.classes
+        if classes is None or (classes[:-1] < classes[1:]).all():
+            return answer
+        return -answer if answer.ndim == 1 else answer[:, np.argsort(classes)]
