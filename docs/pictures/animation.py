@@ -54,8 +54,7 @@ class Film:
 
     def save(self, name: str) -> None:
         # With one palette, a pixel that stays the same costs nothing in the next frame.
-        palette = reduce(Image.fromarray(np.vstack(self.frames[::12])), 127)
-        first, *rest = (f.quantize(palette=palette, dither=Image.Dither.NONE) for f in self.frames)
+        first, *rest = reduce(self.frames)
         first.save(
             IMAGES / name, save_all=True, append_images=rest, duration=self.durations, loop=0
         )
@@ -69,6 +68,7 @@ def point(element: Locator, across: float = 0.5, down: float = 0.5) -> np.ndarra
 
 def draw(lab: Lab) -> None:
     view = show(lab, "guide", "", "explorer.feature = 'body_mass_g'; explorer")
+    view.locator(".wg-flip").first.wait_for()
     mouse, track = lab.page.mouse, slider(view, "body_mass_g")
     lab.page.evaluate(POINTER)
     film = Film(lab, view, point(view, 0.3, 0.58))
@@ -76,8 +76,8 @@ def draw(lab: Lab) -> None:
 
     film.glide(point(track.locator(".wg-handle")), 6, 200)
     mouse.down()
-    film.glide(point(track, 0.03, 0.75), 16, 600)
-    film.glide(point(track, 0.62, 0.75), 24, 600)
+    film.glide(point(track, 0.14, 0.75), 14, 600)
+    film.glide(point(track, 0.5, 0.75), 26, 600)
     mouse.up()
     film.shoot(400)
 
@@ -85,6 +85,8 @@ def draw(lab: Lab) -> None:
     mouse.down()
     film.shoot(120)
     mouse.up()
+    lab.settle()
+    view.locator(".wg-flip").first.wait_for()
     film.shoot(2200)
 
     lab.page.evaluate("document.getElementById('pointer').remove()")

@@ -25,6 +25,8 @@ SCENES = {
     "saved-page": ("sharing", "", "view"),
 }
 GESTURES: dict[str, Callable[[Locator], None]] = {
+    "row": lambda view: view.locator(".wg-flip").first.wait_for(),
+    "whatif-panel": lambda view: view.locator("[data-scenario] .wg-changes").first.click(),
     "teaching-shuffle": lambda view: view.get_by_role("button", name="Shuffle").click(),
 }
 
