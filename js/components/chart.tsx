@@ -57,8 +57,9 @@ export function Chart(props: Props) {
     live.current = view;
     view.on("click", (datum) => datum && latest.current.onClick?.(datum));
     view.on("pointermove", (datum) => setOver(Boolean(datum && latest.current.onClick)));
-    view.view.tooltip((_, { clientX, clientY }, __, value) =>
-      setTip(tipOf(placeOf(frame.current, clientX, clientY), value)),
+    // Vega clears the tooltip with no event when a view closes.
+    view.view.tooltip((_, event: MouseEvent | null, __, value) =>
+      setTip(tipOf(event && placeOf(frame.current, event.clientX, event.clientY), value)),
     );
     for (const name of Object.keys(props.onSignal ?? {})) {
       view.view.addSignalListener(name, (_, value) =>
@@ -123,7 +124,7 @@ function placeOf(frame: HTMLElement | null, x: number, y: number) {
   return box && { x: x - box.left, y: y - box.top, width: box.width };
 }
 
-function tipOf(place: ReturnType<typeof placeOf>, value: unknown): Tip | undefined {
+function tipOf(place: ReturnType<typeof placeOf> | null, value: unknown): Tip | undefined {
   if (!place || value == null || value === "") return undefined;
   const { x, y, width } = place;
   const side = x < width / 2 ? { left: `${x + 12}px` } : { right: `${width - x + 12}px` };
