@@ -30,6 +30,12 @@ export function percent(value: number): string {
 export const reading = (value: number, kind: string) =>
   kind === "probability" ? percent(value) : number(value);
 
+/** A typed number, or null for anything else. */
+export function typedNumber(text: string): number | null {
+  const value = Number(text.trim().replace("−", "-") || Number.NaN);
+  return Number.isFinite(value) ? value : null;
+}
+
 /** What to call each scale other than the prediction's own. */
 export const SCALE_NAMES: Record<string, string> = {
   "log-odds": "log-odds",

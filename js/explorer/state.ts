@@ -3,6 +3,7 @@
 import type { Cell } from "../components/slider";
 import { useTrait } from "../host/hooks";
 import { useSurroundings } from "../host/root";
+import type { Datum } from "../host/types";
 import type { Edit, Filter, Info, Pin, Traits } from "./contract";
 
 export const useInfo = () => useTrait<Info>("_info");
@@ -61,6 +62,10 @@ export function useActions() {
       if (row !== host.get("row")) set({ row, edits: [] });
     },
     selectColumn: (column: number) => set({ _feature: column }),
+    /** For a click on a chart. A mark for several columns, or for none, selects nothing. */
+    selectMarked({ column }: Datum) {
+      if (typeof column === "number" && column >= 0) set({ _feature: column });
+    },
     /** Replaces the cohort. Null, or no filters, clears it. */
     setCohort(filters: readonly Filter[] | null) {
       // Completed as the kernel would, so that it has no correction to send back.

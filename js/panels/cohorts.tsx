@@ -26,7 +26,7 @@ interface Comparison {
 }
 
 function Cohorts() {
-  const [{ outputs }, cohort, { selectColumn }] = [useInfo(), useCohort(), useActions()];
+  const [{ outputs }, cohort, { selectMarked }] = [useInfo(), useCohort(), useActions()];
   const { target, scale } = useScenario();
   const { value, stale, error } = useRequest<Comparison>("cohorts.compare", {
     cohort,
@@ -40,7 +40,7 @@ function Cohorts() {
     data: chart.data,
     signals: { chosen },
     dimmed: stale || !value?.chart,
-    onClick: ({ column }: Datum) => Number(column) >= 0 && selectColumn(Number(column)),
+    onClick: selectMarked,
   };
 
   return (

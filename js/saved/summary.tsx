@@ -7,7 +7,7 @@ const CURVES = 4;
 
 /** The model as a whole: which columns matter, and how the strongest move the prediction. */
 export function Summary({ contents }: { contents: Contents }) {
-  const [{ columns }, target, { selectColumn }] = [useInfo(), useShared("target"), useActions()];
+  const [{ columns }, target, { selectMarked }] = [useInfo(), useShared("target"), useActions()];
   const { spec, data, rows, exact } = contents.outputs[target].importance;
   const curves = data.bars
     .flatMap((bar) => contents.columns.filter(({ control }) => control.column === bar.column))
@@ -27,7 +27,7 @@ export function Summary({ contents }: { contents: Contents }) {
             label="Mean absolute SHAP values"
             renderer="svg"
             {...{ spec, data }}
-            onClick={({ column }) => typeof column === "number" && selectColumn(column)}
+            onClick={selectMarked}
           />
         </div>
         {curves.length > 0 && (

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { Button, Notice } from "../components/controls";
+import { typedNumber } from "../components/format";
 import { useCall, useTrait } from "../host/hooks";
-import { typedNumber } from "./lessons/parts";
 import { exact } from "./lessons/solved";
 
 interface Info {

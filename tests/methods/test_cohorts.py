@@ -14,7 +14,6 @@ from sklearn.metrics import accuracy_score, mean_absolute_error
 from whyglass.methods import cohorts
 from whyglass.methods.cohorts import compare_cohort, find_cohort
 from whyglass.methods.context import Context
-from whyglass.methods.shapley.values import explain
 
 X = mixed_table()
 X["band"] = pd.cut(X["count"].astype(float), [-1, 9, 40, 99])
@@ -180,18 +179,6 @@ def test_a_sample_says_so_and_its_errors_cover_the_truth(monkeypatch):
     assert result.cohort.output == pytest.approx(whole.cohort.output, abs=0.1)
     assert result.difference.sum() == pytest.approx(result.cohort.output - result.rest.output)
     assert (abs(result.difference - whole.difference) <= 3 * result.stderr + 1e-12).all()
-
-
-def test_known_values_are_reused_unless_they_miss_a_side(monkeypatch):
-    positions = np.arange(0, 150, 2)
-    shap = explain(FLOWERS, FLOWERS.table.take(positions), FLOWERS.output())
-    explained = []
-    monkeypatch.setattr(cohorts, "explain", lambda *a: explained.append(len(a[1])) or explain(*a))
-    result = compare_cohort(FLOWERS, {"on": "rows", "rows": [1, 3]}, known=(positions, shap))
-    assert explained == [2]
-    np.testing.assert_allclose(result.rest.values, shap.values.mean(axis=0))
-    with pytest.raises(ValueError, match=r"values of P\(setosa\)"):
-        compare_cohort(FLOWERS, [], "setosa", known=(positions, shap))
 
 
 @pytest.mark.parametrize(("cohort", "sizes"), [([], [150, 0]), ([False] * 150, [0, 150])])

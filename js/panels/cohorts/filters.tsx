@@ -1,5 +1,6 @@
 import { useMemo, useState } from "preact/hooks";
 import { Button, Notice, Select } from "../../components/controls";
+import { typedNumber } from "../../components/format";
 import type { Cell } from "../../components/slider";
 import type { Filter } from "../../explorer/contract";
 import { useActions, useCohort, useInfo, useShared } from "../../explorer/state";
@@ -125,13 +126,13 @@ function End({ filter, onChange, end, dated }: Editing & { end: "min" | "max"; d
     dated ? new Date(place).toISOString().replace(/(T00:00:00)?\.000Z$|Z$/, "") : String(place);
 
   function submit(given: string) {
-    const text = given.trim().replace("−", "-");
-    const read = dated ? moment(text) : Number(text);
-    const fits = !text || Number.isFinite(read);
+    const text = given.trim();
+    const read = dated ? moment(text) : typedNumber(text);
+    const fits = !text || read !== null;
     setRefused(!fits);
     if (!fits) return;
     setTyped(undefined);
-    onChange({ ...filter, [end]: text ? read : undefined });
+    onChange({ ...filter, [end]: read ?? undefined });
   }
 
   const own = typed?.over === place ? typed?.text : undefined;
@@ -155,11 +156,11 @@ function End({ filter, onChange, end, dated }: Editing & { end: "min" | "max"; d
   );
 }
 
-/** ISO text as milliseconds of wall time, or NaN. `Date.parse` alone takes 30 February. */
-function moment(text: string): number {
+/** ISO text as milliseconds of wall time, or null. `Date.parse` alone takes 30 February. */
+function moment(text: string): number | null {
   const iso = text.replace(" ", "T");
   const read = Date.parse(iso.includes("T") ? `${iso}Z` : iso);
-  return Number.isFinite(read) && new Date(read).toISOString().startsWith(iso) ? read : Number.NaN;
+  return Number.isFinite(read) && new Date(read).toISOString().startsWith(iso) ? read : null;
 }
 
 function Levels({ filter, choices, onChange }: Editing & { choices: Choices }) {

@@ -26,13 +26,7 @@ const LANE_HEIGHT = 29;
 
 /** What makes a chart's lines select their column, and mark the selected one. */
 export function useChoosing() {
-  const { selectColumn } = useActions();
-  return {
-    signals: { chosen: useShared("_feature") ?? -1 },
-    onClick({ column }: Datum) {
-      if (typeof column === "number") selectColumn(column);
-    },
-  };
+  return { signals: { chosen: useShared("_feature") ?? -1 }, onClick: useActions().selectMarked };
 }
 
 export function Ranking(props: { name: string; label: string; params: object; hint?: string }) {

@@ -29,7 +29,7 @@ interface Props {
 /** The force bar or the waterfall, over the data sets of whyglass/charts/contributions.py. */
 export function Pushes({ chart, explained, frame, still, dimmed }: Props) {
   const { columns, scales, kind } = useInfo();
-  const { selectColumn } = useActions();
+  const { selectMarked } = useActions();
   // Asked for no sooner than needed: it may wait for Altair to load, and the table must not.
   const { value: spec, error } = useRequest<Spec>(`row.${chart}`, explained ? {} : null);
   const data = useMemo(() => {
@@ -56,7 +56,7 @@ export function Pushes({ chart, explained, frame, still, dimmed }: Props) {
           renderer="svg"
           {...{ spec, data, still, dimmed }}
           signals={{ kind, units: scales[explained.scenario.scale] }}
-          onClick={({ column }) => Number(column) >= 0 && selectColumn(Number(column))}
+          onClick={selectMarked}
         />
       ) : (
         <div class="wg-skeleton" />

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { Segmented, Select } from "../../components/controls";
+import { typedNumber } from "../../components/format";
 import { useInfo, useShared } from "../../explorer/state";
 
 /** Null leaves an end open. */
@@ -86,10 +87,10 @@ const tidy = (value: number) => Number(value.toPrecision(15));
 function End({ label, value, factor, onChange }: EndProps) {
   const [draft, setDraft] = useState<string>();
   function submit(text: string) {
-    const typed = Number(text.replace("−", "-").replace(/%\s*$/, ""));
-    if (!Number.isFinite(typed)) return onChange(Number.NaN);
+    const typed = typedNumber(text.replace(/%\s*$/, ""));
+    if (typed === null && text.trim()) return onChange(Number.NaN);
     setDraft(undefined);
-    onChange(text.trim() ? tidy(typed / factor) : null);
+    onChange(typed === null ? null : tidy(typed / factor));
   }
   return (
     <input

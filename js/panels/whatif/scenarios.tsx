@@ -168,7 +168,7 @@ function Summary({ outcome, dimmed, live, elsewhere, onChoose }: SummaryProps) {
 
 function Shifts({ scenario, name }: { scenario: Scenario; name?: string }) {
   const { scales } = useInfo();
-  const { selectColumn } = useActions();
+  const { selectMarked } = useActions();
   const edited = scenario.edits.length > 0;
   const { value, stale, error } = useRequest<{
     spec: Spec;
@@ -196,7 +196,7 @@ function Shifts({ scenario, name }: { scenario: Scenario; name?: string }) {
             data={value.data}
             height={22 * value.data.shifts.length}
             dimmed={stale}
-            onClick={({ column }) => Number(column) >= 0 && selectColumn(Number(column))}
+            onClick={selectMarked}
           />
         ) : (
           <div class="wg-skeleton" />

@@ -15,12 +15,6 @@ export function Signed({ value, text = signed(value) }: { value: number; text?: 
   );
 }
 
-/** A typed number, or null for anything else. */
-export function typedNumber(text: string): number | null {
-  const value = Number(text.trim().replace("−", "-") || Number.NaN);
-  return Number.isFinite(value) ? value : null;
-}
-
 interface StepperProps {
   noun: string;
   at: number;

@@ -1,6 +1,6 @@
 import { useMemo, useState } from "preact/hooks";
 import { Notice } from "../../components/controls";
-import { typedNumber } from "./parts";
+import { typedNumber } from "../../components/format";
 import { exact, members, named } from "./solved";
 
 const MOST_LISTED = 128;

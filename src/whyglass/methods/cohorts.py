@@ -19,10 +19,7 @@ from whyglass.results.shap import ShapValues
 # The most rows of each side to explain: on a fast route as many as fit in this many values.
 FAST_VALUES = 400_000
 SLOW_ROWS = 100
-# Values at hand that cover fewer rows of a side than this are not enough to stand for it.
-FEWEST_REUSED = 30
 
-Known = tuple[Ints, ShapValues]
 # SHAP values, and which of their rows belong to one side.
 Explained = tuple[ShapValues, Bools | slice]
 
@@ -45,23 +42,11 @@ def find_cohort(context: Context, cohort: Any, target: Hashable | None = None) -
 
 
 def compare_cohort(
-    context: Context, cohort: Any, target: Hashable | None = None, known: Known | None = None
+    context: Context, cohort: Any, target: Hashable | None = None
 ) -> CohortComparison:
-    """How a cohort differs from the rest, and which columns account for it.
-
-    Parameters
-    ----------
-    cohort
-        Filters, a boolean mask, or what `find_cohort` gave.
-    known
-        Positions in X, all of them or a random sample, and their SHAP values. A side of which
-        they cover enough rows needs no new values.
-    """
-    found = cohort if isinstance(cohort, Cohort) else find_cohort(context, cohort, target)
-    output = context.output(target)
-    if known and (known[1].explained != output or len(known[0]) != len(known[1].values)):
-        raise ValueError(f"known must hold SHAP values of {output.name}, a row for each position.")
-    sides = [_explain(context, mask, output, known) for mask in (found.mask, ~found.mask)]
+    """How the rows of filters or a mask differ from the rest, and which columns account for it."""
+    found, output = find_cohort(context, cohort, target), context.output(target)
+    sides = [_explain(context, mask, output) for mask in (found.mask, ~found.mask)]
     return compare_explained(context, found, output, sides)
 
 
@@ -84,14 +69,10 @@ def compare_explained(
     )
 
 
-def _explain(
-    context: Context, mask: Bools, output: Output, known: Known | None
-) -> Explained | None:
+def _explain(context: Context, mask: Bools, output: Output) -> Explained | None:
     rows = np.flatnonzero(mask)
     if len(rows) == 0:
         return None
-    if known and np.count_nonzero(mask[known[0]]) >= min(len(rows), FEWEST_REUSED):
-        return known[1], mask[known[0]]
     fast_rows = max(SLOW_ROWS, FAST_VALUES // context.table.width)
     most = fast_rows if is_fast(context, output) else SLOW_ROWS
     if len(rows) > most:

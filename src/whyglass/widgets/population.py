@@ -18,6 +18,7 @@ from whyglass.methods.shapley import values
 from whyglass.models.head import Scale
 from whyglass.models.output import Output
 from whyglass.results.shap import ShapValues
+from whyglass.widgets.sweeps import came_fast
 
 FAST_ROWS = 2_000
 FAST_VALUES = 400_000
@@ -90,11 +91,8 @@ def shuffled(context: Context, rows: Ints | None = None) -> Ints:
 
 
 def _is_fast(context: Context, output: Output) -> bool:
-    """A route can be open to a model and still decline it, which only a result shows."""
-
     def taken() -> bool:
-        method = values.explain(context, context.table.take([0]), output).method
-        return not method.startswith("model-agnostic")
+        return came_fast(values.explain(context, context.table.take([0]), output))
 
     return values.is_fast(context, output) and context.cached(("fast route", output), taken)
 

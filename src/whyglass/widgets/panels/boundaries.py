@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import replace
-from typing import Any
 
 from whyglass.arrays import Ints
 from whyglass.charts import boundaries_data
@@ -21,8 +20,7 @@ from whyglass.widgets.params import Param
 from whyglass.widgets.requests import interactive
 from whyglass.widgets.scenario import Scenario, read_column
 from whyglass.widgets.specs import stored_spec
-
-Part = dict[str, Any]
+from whyglass.widgets.sweeps import Part
 
 MOST_HELD = 32
 STEP_CELLS = 6400

@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import zip_longest
-from typing import Any
 
 import numpy as np
 
@@ -24,9 +23,8 @@ from whyglass.widgets.population import population
 from whyglass.widgets.requests import background, interactive
 from whyglass.widgets.scenario import Scenario, read_output
 from whyglass.widgets.specs import stored_spec
+from whyglass.widgets.sweeps import Part
 from whyglass.widgets.wire import error_text
-
-Part = dict[str, Any]
 
 LANES = 14
 LINES = 20

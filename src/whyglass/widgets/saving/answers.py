@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from whyglass.charts import bars_data, points_data
-from whyglass.data.column import Column
 from whyglass.data.sampling import sample_rows
 from whyglass.methods.context import Context
 from whyglass.methods.effects.curves import curves
@@ -15,6 +14,7 @@ from whyglass.methods.summary import summarise
 from whyglass.models.output import Output
 from whyglass.results.shap import ShapValues
 from whyglass.widgets import cells
+from whyglass.widgets.panels.row import LEVELS
 from whyglass.widgets.saving import crowds
 from whyglass.widgets.scenario import Scenario
 from whyglass.widgets.specs import stored_spec
@@ -22,7 +22,6 @@ from whyglass.widgets.sweeps import Part, Sweep, shap_part
 
 # A model's own message may quote the rows that it was given.
 REFUSED = "The model does not accept this value."
-LEVELS = 12
 CURVE_ROWS = 256
 BARS = 12
 
@@ -92,7 +91,7 @@ def plots(context: Context, position: int, stops: list[Any], outputs: list[Outpu
             "grid": cells.cells(column, grid),
             "rows": len(rows),
             "lines": 0,
-            "levels": _level_count(column),
+            "levels": points_data.level_count(column) if column.kind == "level" else None,
         }
         for output, individual in zip(outputs, found, strict=True)
     ]
@@ -111,10 +110,6 @@ def importance(context: Context, output: Output, most: int, budget: int | None) 
         axis=f"mean |SHAP|, {points_data.units(output)}",
     )
     return {"spec": stored_spec("bars"), "data": data, "rows": len(rows), "exact": result.exact}
-
-
-def _level_count(column: Column) -> int | None:
-    return len(column.counts) + column.has_missing if column.kind == "level" else None
 
 
 def _shap(result: ShapValues) -> Part:

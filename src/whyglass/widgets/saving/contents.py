@@ -125,7 +125,7 @@ class _Gatherer:
         pairs = zip(stops, control["stops"], strict=True)
         taken = [stop for stop, cell in pairs if cell["key"] not in refused]
         if context.column(position).kind == "level":
-            taken = list(dict.fromkeys([*taken, *self._saved(position)[: answers.LEVELS]]))
+            taken = list(dict.fromkeys([*taken, *self._saved(position)[: row_panel.LEVELS]]))
         return {
             "control": {"column": position, **control},
             "plots": answers.plots(context, position, taken, self._outputs),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from whyglass.methods.shapley import values
 from whyglass.widgets.scenario import Scenario
+from whyglass.widgets.sweeps import came_fast
 
 SECONDS = 30
 REFUSED_SECONDS = 1200
@@ -36,7 +37,7 @@ def pace(scenario: Scenario, rows: int) -> Pace:
     for budget in (None, lean):
         start = time.perf_counter()
         result = values.explain(context, scenario.original, output, budget)
-        if not result.method.startswith("model-agnostic"):
+        if came_fast(result):
             return Pace(None, 0)
         seconds = time.perf_counter() - start
         if seconds * rows * _LEAST_WORK <= SECONDS:
