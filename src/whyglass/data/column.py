@@ -199,7 +199,9 @@ class Column:
             pass
         wanted = "a length of time" if self.unit else "a finite number"
         if self.kind == "date":
-            wanted = "a date" + " without a time of day" * (type(self._first) is date)
+            wanted = "a date, year first" + " and without a time of day" * (
+                type(self._first) is date
+            )
         raise ValueError(f"{self.label} takes {wanted}, not {value!r}.")
 
     @cached_property
@@ -283,7 +285,9 @@ class Column:
         return length
 
     def _parse_date(self, value: Any) -> date:
-        if isinstance(value, Real) or pd.isna(moment := pd.Timestamp(value)):
+        # Text such as 01/02/2020 can be read two ways.
+        given = pd.to_datetime(value, format="ISO8601") if isinstance(value, str) else value
+        if isinstance(value, Real) or pd.isna(moment := pd.Timestamp(given)):
             raise ValueError(value)
         if type(self._first) is date:
             if moment != moment.normalize():

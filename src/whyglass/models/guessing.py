@@ -45,13 +45,13 @@ def _classes(
     """The label of each output, or None if ``y`` shows that they are not classes."""
     fitted = getattr(getattr(model, "__self__", None), "classes_", ())
     if len(fitted) == len(own):  # a classifier's own predict_proba
-        return labels(fitted)
+        own = labels(fitted)
     if y is None:
         return own
     if y.ndim > 1:
         return None
     seen = pd.unique(y[pd.notna(y)])
-    if set(own).issuperset(seen):
+    if set(own).issuperset(seen) or (len(fitted) and not set(own).isdisjoint(seen)):
         return own
     # Every library puts its classes in sorted order.
     numbered = own == tuple(range(len(own)))

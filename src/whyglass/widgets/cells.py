@@ -94,7 +94,8 @@ def control(column: Column) -> dict[str, Any]:
     whole = column.kind == "integer" and 0 < span <= 2 * BINS
     steps = int(span * max(1, BINS // span)) if whole else BINS
     half = span / steps / 2
-    counts, _ = np.histogram(column.sample(), steps + 1, (low - half, high + half))
+    # From the track's start, since the edges of bins near a large number would run together.
+    counts, _ = np.histogram(column.sample() - low, steps + 1, (-half, span + half))
     return {"kind": column.kind, "stops": stops, "histogram": counts.tolist()}
 
 
