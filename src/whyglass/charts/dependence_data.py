@@ -28,14 +28,15 @@ def datasets(
     positions: Ints | None = None,
     most: int = LEVELS,
     kind: ColumnKind | None = None,
+    unit: str | None = None,
 ) -> dict[str, pd.DataFrame]:
     """A sample of the rows, from the most frequent levels if the column has many.
 
     ``positions`` are what the field ``row`` holds; by default the rows are numbered from zero.
-    ``kind`` is that of the whole column, which a few of its rows may not show.
+    ``kind`` and ``unit`` are those of the whole column, which a few of its rows may not show.
     """
     own = Column(rows.names[column], rows.series(column))
-    own.kind = kind or own.kind
+    own.kind, own.unit = kind or own.kind, unit or own.unit
     measure = f"SHAP value: change in {points_data.units(output)}"
     drawn, levels = _sample(own, most)
     other = None
