@@ -6,9 +6,9 @@ from importlib import import_module
 
 import numpy as np
 import pandas as pd
+from faults.patients import IMAGES, SEGMENTS, TEXTS, Classifier, Patient, X, y
 
 import whyglass as wg
-from faults.patients import IMAGES, SEGMENTS, TEXTS, Classifier, Patient, X, y
 
 METHODS = {
     "shap": lambda ex: ex.shap(X[:3]),
@@ -42,7 +42,9 @@ FUNCTIONS = {
     "text lime": lambda model: wg.explain_text(model, TEXTS[0]),
     "text shap": lambda model: wg.explain_text(model, TEXTS[0], method="shap"),
     "image lime": lambda model: wg.explain_image(model, IMAGES[0], segments=SEGMENTS),
-    "image shap": lambda model: wg.explain_image(model, IMAGES[0], segments=SEGMENTS, method="shap"),
+    "image shap": lambda model: wg.explain_image(
+        model, IMAGES[0], segments=SEGMENTS, method="shap"
+    ),
     "game": lambda model: wg.ShapleyGame.from_model(model, X, 0).values,
     "compare": lambda model: wg.compare({"old": Patient(), "new": model}, X).explanation,
     "steps": lambda model: wg.PdpSteps(model, X, "a").result,
@@ -56,7 +58,13 @@ WIDGETS = {
     "shuffle": lambda model: wg.Shuffle(model, X, y),
 }
 
-SCENARIO = {"row": 1, "edits": [{"column": 1, "key": "3"}], "target": 1, "scale": "auto", "model": 1}
+SCENARIO = {
+    "row": 1,
+    "edits": [{"column": 1, "key": "3"}],
+    "target": 1,
+    "scale": "auto",
+    "model": 1,
+}
 # A request reads the fields that it needs, so one object serves nearly all.
 FIELDS = SCENARIO | {
     "scenario": SCENARIO,
@@ -89,11 +97,19 @@ OWN_FIELDS = {
 }
 
 
+def own_names(view):
+    """The names of a view's attributes, with and without an underscore, less deprecated ones."""
+    names = {name for name in dir(view) if "widget" not in name}
+    return names | {name.removeprefix("_") for name in names}
+
+
 def requests_of(view):
     """The parameters of every request that a view answers, by name."""
-    names = {name.removeprefix("_") for name in dir(type(view))} | set(dir(type(view)))
+    names = own_names(view)
     for panel in wg.widgets.explorer.PANELS:
-        names |= {f"{panel}.{name}" for name in dir(import_module(f"whyglass.widgets.panels.{panel}"))}
+        names |= {
+            f"{panel}.{name}" for name in dir(import_module(f"whyglass.widgets.panels.{panel}"))
+        }
     answered = [name for name in sorted(names) if hasattr(view._handler(name), "lane")]
     return {name: FIELDS | OWN_FIELDS.get(name, {}) for name in answered}
 

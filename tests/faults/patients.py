@@ -51,7 +51,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def predict(self, X):
         chances = self.patient(X)
-        return np.where(np.isfinite(chances).all(axis=1), chances.argmax(axis=1), np.nan)
+        return chances.argmax(axis=1) if np.isfinite(chances).all() else chances.sum(axis=1)
 
 
 def _score(inputs):

@@ -4,24 +4,24 @@ import copy
 import dataclasses
 
 import lightgbm
+import numpy as np
 import pandas as pd
 import polars as pl
-from sklearn.model_selection import GridSearchCV
-import numpy as np
 import pytest
 import xgboost
 from catboost import CatBoostClassifier
+from faults.calls import DATA_METHODS, METHODS, TREE_METHODS, assert_same, leaves
+from faults.patients import CHANGED, IMAGES, SEGMENTS, Patient, X, y
 from scipy import sparse
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression, SGDClassifier
+from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 import whyglass as wg
-from faults.calls import DATA_METHODS, METHODS, TREE_METHODS, assert_same, leaves
-from faults.patients import CHANGED, IMAGES, SEGMENTS, Patient, X, y
 
 LIGHT = {"objective": "binary", "min_data_in_leaf": 2, "verbose": -1, "num_threads": 1}
 
@@ -129,7 +129,10 @@ def test_each_kind_of_change_is_noticed(case):
 
 @pytest.mark.parametrize("name", [*METHODS, *TREE_METHODS, "explore", "explore some"])
 def test_each_method_notices_even_with_its_answer_remembered(name):
-    opening = {"explore": lambda ex: ex.explore(), "explore some": lambda ex: ex.explore(columns="a")}
+    opening = {
+        "explore": lambda ex: ex.explore(),
+        "explore some": lambda ex: ex.explore(columns="a"),
+    }
     call = (METHODS | TREE_METHODS | opening)[name]
     model, change = refitted()
     explainer = wg.Explainer(model, X, y)
@@ -186,7 +189,10 @@ def test_data_is_copied_and_results_share_no_memory_with_it(container):
 
     expected = results(wg.Explainer(model, table, truth, background=background), background)
     kept = copy.deepcopy([leaves(expected), expected[1].rows.to_frame()])
-    explainer, same_rows = wg.Explainer(model, table, truth, background=background), wrap(others + 0)
+    explainer, same_rows = (
+        wg.Explainer(model, table, truth, background=background),
+        wrap(others + 0),
+    )
     for array in (*held, truth):
         array[:] = 1
     assert_same(results(explainer, same_rows), kept[0])

@@ -5,20 +5,21 @@ import json
 import queue
 
 import pytest
+from faults.calls import FIELDS, WIDGETS, assert_same, own_names, requests_of
+from faults.patients import Classifier, Patient, X, y
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from sklearn.compose import make_column_transformer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OrdinalEncoder
 from sklearn.tree import DecisionTreeClassifier
-
-import whyglass as wg
-from faults.calls import FIELDS, WIDGETS, assert_same, requests_of
-from faults.patients import Classifier, Patient, X, y
-from whyglass.widgets.params import Param
 from widgets.visitor import Visitor
 
+import whyglass as wg
+from whyglass.widgets.params import Param
+
 SECRETS = ["secret", "hush", "987654"]
+EXAMPLES, STATE_EXAMPLES = 8, 60
 MOST_BYTES = 1_000_000
 MOST_ROWS = 200_000
 
@@ -40,8 +41,10 @@ ODD = [
 odd = st.sampled_from(range(len(ODD))).map(ODD.__getitem__)
 junk = odd | st.recursive(
     st.integers() | st.floats() | st.text(max_size=4) | st.sampled_from(sorted(FIELDS)),
-    lambda inner: st.lists(inner, max_size=3)
-    | st.dictionaries(st.sampled_from(sorted(FIELDS)), inner, max_size=3),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(sorted(FIELDS)), inner, max_size=3)
+    ),
     max_leaves=4,
 )
 STATES = {
@@ -103,10 +106,12 @@ class Stranger(Visitor):
         return reply
 
     def state(self):
-        return self.view.get_state(list(self.view.traits(shared=True)))
+        state = self.view.get_state(list(self.view.traits(shared=True)))
+        return json.loads(json.dumps(state, allow_nan=False))
 
     def _note(self, message, buffers=None):
         self.sent.append(message)
+        json.dumps(message, ensure_ascii=False, default=str).encode()  # as the kernel must
         self._receive(message, buffers)
 
 
@@ -167,9 +172,6 @@ def test_every_request_with_any_value_in_any_field(kind, monkeypatch):
         assert not [secret for secret in SECRETS if secret in told]
 
 
-EXAMPLES = 8
-
-
 def _last(stranger, name, params):
     try:
         return stranger.ask(name, **params)[-1:]
@@ -181,7 +183,7 @@ def _last(stranger, name, params):
 def test_any_envelope(kind):
     stranger = Stranger(kind)
     state = stranger.state()
-    names = [*dir(stranger.view), "row.", ".", "row.np", "row.explain.lane", "os.system"]
+    names = [*own_names(stranger.view), "row.", ".", "row.np", "row.explain.lane", "os.system"]
     for name in set(names) - set(requests_of(stranger.view)):
         assert stranger.outcome(name[:64], FIELDS)["error"].startswith("There is no request")
 
@@ -212,7 +214,7 @@ def test_any_value_for_any_trait(kind):
     def fuzz(path, value):
         state = replaced(valid, path, value)
         view.set_state({path[0]: state[path[0]]} if path else state)
-        json.dumps(stranger.state(), allow_nan=False)
+        assert set(stranger.state()) == set(opening)
 
     fuzz()
     assert view.get_state(fixed) == fixed
@@ -220,9 +222,6 @@ def test_any_value_for_any_trait(kind):
     assert stranger.state() | {"_feature": 0} == opening | {"_feature": 0}
     if explained is not None:
         assert_same(view.explanation, explained)
-
-
-STATE_EXAMPLES = 60
 
 
 def test_panels_that_are_not_offered_cannot_be_reached():

@@ -6,13 +6,13 @@ from functools import cache, partial
 
 import numpy as np
 import pytest
+from faults import patients
+from faults.calls import DATA_METHODS, FUNCTIONS, METHODS, TREE_METHODS, assert_same
+from faults.patients import CHANGED, FATAL, HARMLESS, Classifier, Patient, X, y
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import whyglass as wg
-from faults import patients
-from faults.calls import DATA_METHODS, FUNCTIONS, METHODS, TREE_METHODS, assert_same
-from faults.patients import CHANGED, FATAL, HARMLESS, Classifier, Patient, X, y
 
 CASES = [*METHODS, *FUNCTIONS, "permutation_importance of a function"]
 every_case = pytest.mark.parametrize("case", CASES)
@@ -44,7 +44,10 @@ def test_no_method_is_left_out():
 @pytest.mark.parametrize("fault", FATAL)
 def test_a_fault_is_reported_and_leaves_nothing_behind(case, fault):
     patient, call = prepared(case)
-    for patient.fault in (patients.on_other_rows(fault), fault):
+    faults = [patients.on_other_rows(fault), fault]
+    if fault is patients.a_column_more and case in FUNCTIONS:
+        faults.pop()  # A function that does so from the start has three outputs.
+    for patient.fault in faults:
         with pytest.raises((ValueError, ZeroDivisionError), match=FATAL[fault]):
             call()
     patient.fault = None
@@ -116,7 +119,7 @@ def test_explainers_that_share_a_model_call_it_one_at_a_time():
         return np.mean(model.predict(rows) == truth)
 
     def work(model):
-        explainer = wg.Explainer(model, X, y)
+        explainer = wg.Explainer(model, X, y, target=1)
         if model is estimator:
             explainer.permutation_importance(scoring=own_scorer)
         return [METHODS[name](explainer).to_frame() for name in ("shap", "pdp", "ale", "lime")]
@@ -158,7 +161,7 @@ def test_rounding_in_the_last_digits_is_not_randomness():
 
 @pytest.mark.parametrize("payoff", [np.nan, np.inf, None, "1", [1, 2]])
 def test_a_game_refuses_a_payoff_that_is_no_finite_number(payoff):
-    game = wg.ShapleyGame("a b".split(), len)
+    game = wg.ShapleyGame(["a", "b"], len)
     with pytest.raises(ValueError, match=r"frozenset\(\['a'\]\).*finite number"):
         game.payoffs = lambda coalition: payoff if coalition == {"a"} else 0
     assert game.values == {"a": 1, "b": 1}

@@ -6,12 +6,12 @@ from functools import cache
 
 import numpy as np
 import pytest
-
-import whyglass as wg
 from faults import patients
 from faults.calls import METHODS, WIDGETS, assert_same, leaves, requests_of
 from faults.patients import CHANGED, FATAL, HARMLESS, Classifier, Patient, X, y
 from widgets.visitor import Visitor
+
+import whyglass as wg
 
 every_widget = pytest.mark.parametrize("widget", WIDGETS)
 # These show the data or the layout, and nothing of the model's.

@@ -83,10 +83,7 @@ class Context:
         return self.cached("background", self._default_background)
 
     def column(self, position: int) -> Column:
-        return self.cached(
-            ("column", position),
-            lambda: Column(self.table.names[position], self.table.series(position)),
-        )
+        return self.cached(("column", position), lambda: self.table.column(position))
 
     def output(self, target: Hashable | None = None, scale: ScaleChoice | None = None) -> Output:
         """The output to explain; what is not given is as the explainer was told."""

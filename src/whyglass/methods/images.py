@@ -7,6 +7,7 @@ from whyglass.data.pixels import Pixels
 from whyglass.data.segments import Segments
 from whyglass.methods.parts import PartsGame
 from whyglass.models.batch import BatchModel
+from whyglass.models.watch import confirmed
 from whyglass.results.image import ImageWeights
 from whyglass.results.parts import Method
 
@@ -14,6 +15,7 @@ BATCH_IMAGES = 256
 BATCH_PIXELS = 32 * 224 * 224
 
 
+@confirmed
 def explain_image(
     model: Any,
     image: Any,

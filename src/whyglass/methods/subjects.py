@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -41,10 +42,16 @@ def predictions(context: Context) -> Floats:
     return context.cached("predictions", lambda: np.concatenate(list(_batches(context))))
 
 
-def predicting(context: Context) -> Generator[None, None, Floats]:
-    """`predictions`, a batch at each step. Batches are kept, so a second call is free."""
+def predicting(context: Context, *, classes: bool = False) -> Generator[None, None, Floats]:
+    """`predictions`, a batch at each step. Batches are kept, so a second call is free.
+
+    With ``classes``, a classifier's `predicted_class` is made ready too.
+    """
     for _ in _batches(context):
         yield
+    if classes and context.model.is_classifier:
+        for _ in _batches(context, "classify"):
+            yield
     return predictions(context)
 
 
@@ -58,7 +65,8 @@ def predicted_class(context: Context) -> Column:
         raise ValueError("This model predicts no class. Filter on 'prediction' instead.")
 
     def build() -> Column:
-        labels = pd.Categorical.from_codes(model.classify(context.table), pd.Index(model.outputs))
+        codes = np.concatenate(list(_batches(context, "classify")))
+        labels = pd.Categorical.from_codes(codes, pd.Index(model.outputs))
         return Column("predicted class", pd.Series(labels))
 
     return context.cached(("subject", "class"), build)
@@ -68,8 +76,11 @@ def truth(context: Context, output: Output) -> Column:
     y = context.require_y("A filter on the truth or the error")
     values = pd.Series(y if y.ndim == 1 else y[:, output.index])
     if context.model.is_classifier and y.ndim == 1:
-        classes = dict.fromkeys([*context.model.outputs, *values.dropna().unique().tolist()])
-        values = pd.Series(pd.Categorical(values.astype(object), pd.Index(classes, dtype=object)))
+        codes, seen = pd.factorize(values)
+        labels = dict.fromkeys([*context.model.outputs, *seen.tolist()])
+        place = {label: k for k, label in enumerate(labels)}
+        codes = np.array([*map(place.get, seen.tolist()), -1])[codes]
+        values = pd.Series(pd.Categorical.from_codes(codes, pd.Index(labels, dtype=object)))
     return Column("truth", values)
 
 
@@ -96,14 +107,14 @@ def has_error(context: Context, output: Output) -> bool:
     return context.y.dtype == bool or truth(context, output).kind in ("number", "integer")
 
 
-def _batches(context: Context) -> Iterator[Floats]:
-    table, size = context.table, min(context.table.batch_size, BATCH_ROWS)
+def _batches(context: Context, method: str = "predict") -> Iterator[Any]:
+    table, size = context.table, min(context.table.call_size, BATCH_ROWS)
 
-    def predict(start: int) -> Floats:
-        return context.model.predict(table.take(slice(start, start + size)))
+    def ask(start: int) -> Any:
+        return getattr(context.model, method)(table.take(slice(start, start + size)))
 
     for start in range(0, len(table), size):
-        yield context.cached(("predictions", start, size), partial(predict, start))
+        yield context.cached((method, start, size), partial(ask, start))
 
 
 def _absolute(context: Context, output: Output) -> Column:

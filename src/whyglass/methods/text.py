@@ -8,6 +8,7 @@ import numpy as np
 from whyglass.data.tokens import Tokens
 from whyglass.methods.parts import PartsGame, all_but
 from whyglass.models.batch import BatchModel
+from whyglass.models.watch import confirmed
 from whyglass.results.parts import Method
 from whyglass.results.text import TextWeights
 
@@ -17,6 +18,7 @@ BATCH_CHARACTERS = 4_000_000
 NETWORK_BATCH_TEXTS = 256
 
 
+@confirmed
 def explain_text(
     model: Any,
     text: str,

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from whyglass.arrays import Floats, Ints
 from whyglass.data.names import listing
@@ -118,33 +119,47 @@ class Model:
         position = {label: k for k, label in enumerate(self.outputs)}
 
         def positions(inputs: Any, length: int) -> Ints:
-            labels, codes = np.unique(np.ravel(classify(inputs)), return_inverse=True)
-            if len(codes) != length or not position.keys() >= set(labels):
-                raise ValueError(
-                    f"The model's predict must return one of {listing(self.outputs)} for each of "
-                    f"{length} rows. It returned {len(codes)}, among {listing(labels.tolist())}."
-                )
+            picked = np.ravel(classify(inputs))
+            self._check_labels(picked, length)
+            labels, codes = np.unique(picked, return_inverse=True)
             return np.array([position[label] for label in labels])[codes]
 
         return self._batched(table, positions)
 
+    def check(self, method: str, answer: NDArray[Any], length: int) -> None:
+        """Refuse what one of the estimator's own methods gave, unless it suits ``length`` rows."""
+        if method == "predict" and self.head.classify and answer.size == len(answer):
+            self._check_labels(answer.ravel(), length)
+        elif answer.dtype.kind == "f" and answer.ndim <= 2:
+            of_classes = method == "predict_proba" and self.is_classifier
+            as_outputs(answer, length, len(self.outputs) if of_classes else None)
+
+    def _check_labels(self, picked: NDArray[Any], length: int) -> None:
+        labels = pd.unique(picked).tolist()
+        if len(picked) != length or not set(self.outputs).issuperset(labels):
+            raise ValueError(
+                f"The model's predict must return one of {listing(self.outputs)} for each of "
+                f"{length} rows. It returned {len(picked)}, among {listing(labels)}."
+            )
+
     def _batched(self, table: Table, function: Callable[[Any, int], Any]) -> Any:
         self.watch.note()
         parts = []
-        for batch in [table] if len(table) <= table.batch_size else table.batches():
+        for batch in [table] if len(table) <= table.call_size else table.batches(table.call_size):
             with self.lock:
                 parts.append(function(self._transform(batch), len(batch)))
         return np.concatenate(parts)
 
     def _transform(self, table: Table) -> Any:
-        rows = self.feed(table)
-        for step in self.steps:
-            rows = step.transform(rows)
-        return rows
+        return _through(self.steps, self.feed(table))
 
     def _ask(self, table: Table) -> Floats:
+        """The predictions of the model as it is now: a search or a Pipeline may have new parts."""
         with self.lock:
-            return self.answer(self._transform(table), len(table))
+            steps, final = unwrap(self.estimator)
+            head = self.head if final is self.final else heads.head(final)
+            answer = head.predict(_through(steps, self.feed(table)))
+            return as_outputs(answer, len(table), len(self.outputs))
 
     def _probe(self, head: Head, table: Table) -> tuple[Table, Any, Floats]:
         """Some rows that the model takes, with its answer as it gave it and as numbers."""
@@ -168,6 +183,12 @@ class Model:
         return margins.shape == predictions.shape and np.allclose(
             head.link.inverse(margins), predictions, rtol=1e-4, atol=1e-6
         )
+
+
+def _through(steps: list[Any], rows: Any) -> Any:
+    for step in steps:
+        rows = step.transform(rows)
+    return rows
 
 
 def _varied(table: Table, count: int) -> Table:

@@ -6,7 +6,7 @@ is asked again about a few inputs whose answers are known, before any result is 
 
 from collections.abc import Callable, Generator
 from contextlib import closing
-from contextvars import ContextVar, copy_context
+from contextvars import Context, ContextVar, copy_context
 from functools import partial, wraps
 from inspect import isfunction
 from time import perf_counter
@@ -31,7 +31,6 @@ class Watch:
     def __init__(self, ask: Callable[[], Floats], answers: Floats) -> None:
         self._ask, self._answers = ask, answers
         self._changed = False
-        self.made = perf_counter()
         if not self._agrees():
             raise ValueError(
                 "The model gave different answers for the same inputs, so its noise would be "
@@ -42,8 +41,7 @@ class Watch:
     def note(self) -> None:
         """Say that the `confirmed` work in hand rests on this model."""
         work = _work.get()
-        # A model that the work itself fitted is out of the user's reach.
-        if work is not None and self not in work.watches and self.made < work.began:
+        if work is not None and self not in work.watches:
             work.watches.append(self)
             self.confirm(when_due=True, may_fail=True)
 
@@ -59,8 +57,8 @@ class Watch:
             except Exception as error:
                 if not may_fail:
                     error.add_note(
-                        "The model took these inputs before. If it has been refitted, make a new "
-                        "explainer or widget."
+                        "The model fails on inputs that it took before. If it has been refitted, "
+                        "make a new explainer or widget."
                     )
                     raise
         if self._changed:
@@ -82,7 +80,6 @@ class _Work:
     """One call or request, and the models that it has used."""
 
     def __init__(self) -> None:
-        self.began = perf_counter()
         self.watches: list[Watch] = []
 
     def run(self, step: Callable[[], Any]) -> Any:
@@ -94,7 +91,7 @@ class _Work:
             # In a context of its own, which not even an interrupt can leave behind.
             return copy_context().run(within)
         except Exception:
-            self.confirm(may_fail=True)  # If the model has changed, that is the cause.
+            self.confirm()  # If the model has changed, or fails on what it took before, that is why.
             raise
 
     def confirm(self, **options: bool) -> None:
@@ -132,6 +129,11 @@ def confirmed(function: Function, *, may_fail: bool = False) -> Function:
         return result
 
     return cast(Function, checked)
+
+
+def unconfirmed(function: Function) -> Function:
+    """``function``, whose models are its own and need not be kept for a later check."""
+    return cast(Function, lambda *args: Context().run(function, *args))
 
 
 def confirmed_methods(cls: type[T]) -> type[T]:

@@ -13,6 +13,7 @@ from whyglass.arrays import Floats
 from whyglass.data.column import value_text
 from whyglass.methods.context import Context
 from whyglass.methods.shapley import games
+from whyglass.models.watch import confirmed
 from whyglass.widgets.base import BadValue, View, shared
 from whyglass.widgets.params import Param
 from whyglass.widgets.requests import background, interactive
@@ -121,7 +122,7 @@ class ShapleyGame(View):
         games.require_players(len(players), "Name a few in `columns`; the rest then play as one.")
         player_of = np.full(table.width, len(chosen))
         player_of[chosen] = range(len(chosen))
-        payoffs = games.model_payoffs(context, own, output, player_of)
+        payoffs = confirmed(games.model_payoffs)(context, own, output, player_of)
         held = ", ".join(f"{table.names[j]} = {value_text(own.series(j)[0])}" for j in chosen)
         scale = "" if output.scale == "prediction" else f", on the {output.scale} scale,"
         note = (

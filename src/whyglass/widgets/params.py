@@ -1,12 +1,13 @@
 """Reading what a browser sends. Nothing in it is trusted until it has passed through here."""
 
-import math
+import re
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 LONGEST_TEXT = 20_000
+_HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")
 
 
 class Param:
@@ -37,14 +38,16 @@ class Param:
     def number(self, low: float = -1e308, high: float = 1e308) -> float:
         """A finite number from ``low`` to ``high``."""
         fits = type(self._value) in (int, float) and low <= self._value <= high
-        return float(self._require(fits and math.isfinite(self._value), "a number in range"))
+        return float(self._require(fits, "a number in range"))
 
     def flag(self) -> bool:
         return self._require(isinstance(self._value, bool), "true or false")
 
     def text(self, longest: int = LONGEST_TEXT) -> str:
         fits = isinstance(self._value, str) and len(self._value) <= longest
-        return self._require(fits, f"text of at most {longest:,} characters")
+        self._require(fits, f"text of at most {longest:,} characters")
+        # JSON can carry half of an emoji, but no reply that repeated it could be sent.
+        return self._require(not _HALF_CHARACTER.search(self._value), "text of whole characters")
 
     def choice(self, options: Sequence[T]) -> T:
         self._require(self._value in options, f"one of {list(options)}")

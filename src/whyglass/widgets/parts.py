@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, ClassVar, Generic, NamedTuple
 
@@ -16,6 +17,7 @@ from whyglass.models.batch import BatchModel
 from whyglass.models.watch import confirmed
 from whyglass.results.parts import METHODS, Method, choose
 from whyglass.widgets.base import BadValue, View, shared
+from whyglass.widgets.checks import checked
 from whyglass.widgets.params import Param
 from whyglass.widgets.requests import background, interactive
 from whyglass.widgets.weighing import Weighing
@@ -85,7 +87,7 @@ class PartsView(View, Generic[R]):
         self._model, self._inputs, self._samples, self._seed = model, inputs, samples, seed
         self._game = lru_cache(self._kept)(self._new_game)
         self._weighing = lru_cache(self._kept)(self._new_weighing)
-        self._line = lru_cache(16 * self._page_size)(self._new_line)
+        self._listed = lru_cache(16 * self._page_size)(self._new_listed)
         setattr(self, self._position_name, traits.pop(self._position_name))
         predictions, outputs = self._game(self._scene).predictions, model.outputs
         if traits["target"] is None:
@@ -226,16 +228,19 @@ class PartsView(View, Generic[R]):
             )
         return Weighing(game, method, self._samples, self._seed)
 
-    def _new_line(self, position: int) -> dict[str, Any]:
+    def _new_listed(self, position: int) -> dict[str, Any]:
+        shown, batch = self._preview(position)
+        predictions = self._model.predict(batch)[0]
+        return shown | {"picked": predictions.argmax(), "prediction": predictions.max()}
+
+    def _line(self, position: int) -> dict[str, Any]:
         line = {"position": position, "name": str(position)}
         # An input that fails stays in the list, and opening it shows why.
-        try:
-            shown, batch = self._preview(position)
-            line |= shown
-            predictions = self._model.predict(batch)[0]
-        except Exception:
-            return line
-        return line | {"picked": predictions.argmax(), "prediction": predictions.max()}
+        with suppress(Exception):
+            return line | self._listed(position)
+        with suppress(Exception):
+            line |= self._preview(position)[0]
+        return line
 
     def _read_scene(self, params: Param) -> Scene:
         hidden = _read_hidden(params["hidden"]) if params["hidden"].given else ()
@@ -245,27 +250,29 @@ class PartsView(View, Generic[R]):
     def _handler(self, name: str) -> Any:
         return super()._handler(f"_{name}")
 
-    @traitlets.validate("method", "target", "document", "image", "dropped", "hidden")
-    def _check(self, proposal: Any) -> Any:
-        try:
-            return self._checked(proposal["trait"].name, proposal["value"])
-        except (ValueError, IndexError) as error:
-            raise BadValue(str(error)) from None
+    @checked("method")
+    def _check_method(self, value: Any) -> Method:
+        require_method(value)
+        return value
 
-    def _checked(self, name: str, value: Any) -> Hashable:
-        if name == "method":
-            require_method(value)
-            return value
-        if name == "target":
-            return choose(self._model.outputs, value).label
-        if name == self._position_name:
-            count = len(self._inputs)
-            if not (is_integer(value) and -count <= value < count):
-                raise ValueError(f"{name} takes a position from 0 to {count - 1}, not {value!r}.")
-            return int(value) % count
+    @checked("target")
+    def _check_target(self, value: Any) -> Hashable:
+        return choose(self._model.outputs, value).label
+
+    @checked("document", "image")
+    def _check_position(self, value: Any) -> int:
+        name, count = self._position_name, len(self._inputs)
+        if not (is_integer(value) and -count <= value < count):
+            raise ValueError(f"{name} takes a position from 0 to {count - 1}, not {value!r}.")
+        return int(value) % count
+
+    @checked("dropped", "hidden")
+    def _check_hidden(self, value: Any) -> tuple[int, ...]:
         numbers: list[Any] = list(value) if isinstance(value, Iterable) else [None]
         if not all(map(is_integer, numbers)):
-            raise ValueError(f"{name} takes a list of the parts' numbers, not {value!r}.")
+            raise ValueError(
+                f"{self._hidden_name} takes a list of the parts' numbers, not {value!r}."
+            )
         if numbers:
             self._game(self._scene._replace(hidden=())).without(numbers)
         return tuple(sorted(set(map(int, numbers))))

@@ -20,6 +20,7 @@ from whyglass.methods.importance.splits import by_owner
 from whyglass.methods.running import progress
 from whyglass.models.model import Model
 from whyglass.models.tracing import Untraceable, trace
+from whyglass.models.watch import unconfirmed
 from whyglass.results.elimination import Elimination
 
 SHUFFLED_ROWS = 1000
@@ -74,6 +75,7 @@ def elimination_steps(
     refitter = Refitter(context, y, folds[0][0], np.flatnonzero(~unused))
     ranked_by = _ranking(model, owners)
 
+    @unconfirmed
     def strongest(fitted: Any, kept: Ints, train: Ints, count: int) -> Ints:
         if ranked_by == PERMUTATION:
             train = train[sample_rows(len(train), SHUFFLED_ROWS, context.seed)]

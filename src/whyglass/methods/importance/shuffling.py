@@ -12,12 +12,16 @@ from scipy import sparse
 
 from whyglass.arrays import Floats, Ints
 from whyglass.data.table import Table
+from whyglass.data.tables.compressed import SparseTable
 from whyglass.methods.importance.scoring import Scoring
 from whyglass.methods.importance.task import Answers
+from whyglass.methods.running import blocks
 
 # Enough to spread the cost of a call, and little enough for a model to work within the cache.
 BATCH_ROWS = 32_768
 BATCH_CELLS = 1_000_000
+# A larger table is never copied whole, or given to the model whole.
+WHOLE_CELLS = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -64,9 +68,10 @@ class Shuffles:
                 values = own.iloc[:, j]
                 rows.isetitem(j, pd.Series(values.array.take(at), rows.index, values.dtype))
             return rows
-        if sparse.issparse(rows):
+        if isinstance(self.table, SparseTable):
             # Whole cells move, since a stored zero and an absent one can differ to a model.
-            joined = sparse.hstack([rows, *(own[:, [j]][at] for j, at in sources.items())], "csr")
+            moved = (self.table.by_column[:, [j]].tocsr()[at] for j, at in sources.items())
+            joined = sparse.hstack([rows, *moved], "csr")
             order = np.arange(rows.shape[1])
             order[list(sources)] = rows.shape[1] + np.arange(len(sources))
             return type(rows)(joined[:, order].sorted_indices())
@@ -76,11 +81,12 @@ class Shuffles:
 def draw_orders(length: int, repeats: int, seed: int) -> Ints:
     """The shuffles that `sklearn.inspection.permutation_importance` makes for this seed."""
     state = np.random.RandomState(np.random.RandomState(seed).randint(2**31))
-    step, orders = np.arange(length), [np.arange(length)]
-    for _ in range(repeats):
+    step, order = np.arange(length), np.arange(length)
+    orders = np.empty((repeats, length), np.intp)
+    for k in range(repeats):
         state.shuffle(step)
-        orders.append(orders[-1][step])
-    return np.array(orders[1:])
+        order = orders[k] = order[step]
+    return orders
 
 
 class PlainScores:
@@ -90,19 +96,28 @@ class PlainScores:
 
     def __init__(self, scoring: Scoring, shuffles: Shuffles) -> None:
         self._scoring, self._shuffles = scoring, shuffles
-        rows = shuffles.table.take(slice(None)).native
-        self.answers = self._answers(rows)
+        table = shuffles.table
+        self._parts = blocks(len(table), max(1, WHOLE_CELLS // table.row_cells))
+        self._whole = len(self._parts) == 1 or scoring.method is None
+        rows = table.take(slice(None)).native if self._whole else None
+        self.answers: Answers = cache(
+            partial(scoring.task.answer, rows=rows) if self._whole else self._in_parts
+        )
         if scoring.method is None:
             self.baseline = self._of_model(rows)
         else:
             # The first call checks the truth and the answers. The second rounds as shuffles do.
             scoring.of_answers(self.answers)
             self.baseline = scoring.of_answers(self.answers, checked=True)
-        self._reusable = _unchanged(rows, shuffles.table.native)
+        self._reusable = self._whole and _unchanged(rows, table.native)
 
     def scores(self) -> Iterator[Floats]:
         """The shuffles' scores in order, a few at first and then more at a time."""
         shuffles, table = self._shuffles, self._shuffles.table
+        if not self._whole:
+            for k in range(len(shuffles)):
+                yield score_each(self._scoring, [self._in_parts(str(self._scoring.method), k)])
+            return
         length = len(table)
         most = min(BATCH_ROWS, BATCH_CELLS // table.width) // length
         most = max(1, most) if self._scoring.method else 1
@@ -118,8 +133,15 @@ class PlainScores:
                 shuffles.replace(stack, dict.fromkeys(sources, row))
             done += count
 
-    def _answers(self, rows: Any) -> Answers:
-        return cache(partial(self._scoring.task.answer, rows=rows))
+    def _in_parts(self, method: str, shuffle: int | None = None) -> NDArray[Any]:
+        """The method's answer for every row, as it is or in one shuffle."""
+        shuffles, answers = self._shuffles, []
+        for part in self._parts:
+            rows, at = shuffles.table.take(part).native, np.arange(part.start, part.stop)
+            if shuffle is not None:
+                rows = shuffles.replace(rows, shuffles.sources(np.full(len(at), shuffle), at))
+            answers.append(self._scoring.task.answer(method, rows))
+        return np.concatenate(answers)
 
     def _of_model(self, rows: Any) -> float:
         model = self._scoring.task.model

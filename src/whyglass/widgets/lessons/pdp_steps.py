@@ -11,6 +11,7 @@ from whyglass.data.column import value_text
 from whyglass.data.sampling import sample_rows
 from whyglass.methods.context import Context
 from whyglass.methods.effects.pdp import pdp
+from whyglass.models.watch import confirmed
 from whyglass.widgets.base import BadValue, View, shared
 from whyglass.widgets.params import Param
 from whyglass.widgets.requests import interactive
@@ -57,7 +58,7 @@ class PdpSteps(View):
         grid = varied.grid(POINTS)
         grid = [grid[k] for k in pdp_data.shown(varied, grid, POINTS)]
         rows = sample_rows(len(context.table), pdp_data.LINES, context.seed)
-        self.result = result = pdp(context, column, grid, rows=rows)
+        self.result = result = confirmed(pdp)(context, column, grid, rows=rows)
         self._rows = context.table.take(rows)
         self._whole = pdp_data.datasets(varied, grid, result.individual, result.explained)
         self.steps = len(grid) + len(rows) - 1
