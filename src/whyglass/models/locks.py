@@ -10,6 +10,8 @@ from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
+from joblib import parallel_config
+
 # By the identity of a part, since a model need not be hashable. A lock goes with its last user.
 _locks: WeakValueDictionary[int, threading.RLock] = WeakValueDictionary()
 _registry = threading.Lock()
@@ -23,6 +25,15 @@ def lock_of(*parts: Any) -> threading.RLock:
         for key in keys:
             _locks.setdefault(key, lock)
     return lock
+
+
+def in_this_process() -> Any:
+    """Hide from a model the user's joblib settings, which are meant for blocks of rows.
+
+    Under them a ColumnTransformer would go to the workers for every batch, and a forest would add
+    its trees in no fixed order.
+    """
+    return parallel_config("threading", n_jobs=None)
 
 
 def _within(part: Any) -> Iterator[Any]:

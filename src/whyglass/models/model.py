@@ -18,7 +18,7 @@ from whyglass.models.answers import as_outputs
 from whyglass.models.guessing import with_outputs
 from whyglass.models.head import IDENTITY, Head
 from whyglass.models.inputs import input_columns, wants_array
-from whyglass.models.locks import lock_of
+from whyglass.models.locks import in_this_process, lock_of
 from whyglass.models.output import Output
 from whyglass.models.unwrapping import require_usable, unwrap
 from whyglass.models.watch import Watch
@@ -56,7 +56,7 @@ class Model:
         self.columns = input_columns(first, table)
         self._wants_array = wants_array(first, table)
         self.lock = lock_of(self.final, *self.steps)
-        with self.lock:
+        with self.lock, in_this_process():
             self._meet(heads.head(self.final), table, y)
 
     def _meet(self, head: Head, table: Table, y: Any) -> None:
@@ -88,7 +88,7 @@ class Model:
     def transform(self, table: Table) -> Any:
         """The rows as the final estimator takes them."""
         self.watch.note()
-        with self.lock:
+        with self.lock, in_this_process():
             rows = self._transform(table)
             # A step may reuse its buffer as soon as another thread has the lock.
             return rows.copy("K") if self.steps and isinstance(rows, np.ndarray) else rows
@@ -96,7 +96,7 @@ class Model:
     def answer(self, inputs: Any, length: int, *, margin: bool = False) -> Floats:
         """The final estimator's predictions, or margins, for rows that `transform` gave."""
         function = self.head.margin if margin and self.head.margin else self.head.predict
-        with self.lock:
+        with self.lock, in_this_process():
             return as_outputs(function(inputs), length, len(self.outputs))
 
     def predict(self, table: Table) -> Floats:
@@ -146,7 +146,7 @@ class Model:
         self.watch.note()
         parts = []
         for batch in [table] if len(table) <= table.call_size else table.batches(table.call_size):
-            with self.lock:
+            with self.lock, in_this_process():
                 parts.append(function(self._transform(batch), len(batch)))
         return np.concatenate(parts)
 
@@ -155,7 +155,7 @@ class Model:
 
     def _ask(self, table: Table) -> Floats:
         """The predictions of the model as it is now: a search or a Pipeline may have new parts."""
-        with self.lock:
+        with self.lock, in_this_process():
             steps, final = unwrap(self.estimator)
             head = self.head if final is self.final else heads.head(final)
             answer = head.predict(_through(steps, self.feed(table)))

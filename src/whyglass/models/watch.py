@@ -91,7 +91,7 @@ class _Work:
             # In a context of its own, which not even an interrupt can leave behind.
             return copy_context().run(within)
         except Exception:
-            self.confirm()  # If the model has changed, or fails on what it took before, that is why.
+            self.confirm()  # A model that has changed is the likelier cause.
             raise
 
     def confirm(self, **options: bool) -> None:
