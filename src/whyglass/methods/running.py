@@ -1,17 +1,73 @@
 """Running long work: on every core, and with a progress bar."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, NamedTuple, TypeVar
 
-from joblib import cpu_count
+from joblib import cpu_count, parallel_config
+from joblib.parallel import get_active_backend
 from tqdm.auto import tqdm
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 QUIET_SECONDS = 3
+FEWEST_AHEAD = 8  # so that one slow item does not idle the other threads
+
+
+class Choice(NamedTuple):
+    """What ``joblib.parallel_config`` asks for; by default, a thread for each core."""
+
+    backend: Any
+    jobs: int
+
+    @property
+    def is_remote(self) -> bool:
+        """Whether blocks of rows go to other processes."""
+        if getattr(self.backend, "supports_sharedmem", False):
+            return False
+        return self.jobs != 1 and self.backend.effective_n_jobs(self.jobs) > 1
+
+    @property
+    def threads(self) -> int:
+        """How many threads to use for what is done in this process."""
+        if getattr(self.backend, "supports_sharedmem", False):
+            return self.backend.effective_n_jobs(self.jobs)
+        return min(cpu_count(), self.jobs) if self.jobs > 0 else cpu_count()
+
+
+_choice: ContextVar[Choice | None] = ContextVar("choice", default=None)
+
+
+def chosen() -> Choice:
+    """joblib keeps its settings by thread, so a widget's threads always get the default."""
+    return _choice.get() or _configured()
+
+
+def _configured() -> Choice:
+    # Asked for threads, joblib reports any backend that the user named, but forgets n_jobs.
+    jobs = get_active_backend()[1]
+    return Choice(get_active_backend(prefer="threads")[0], -1 if jobs is None else jobs)
+
+
+@contextmanager
+def undisturbed(*, afresh: bool = False) -> Iterator[None]:
+    """Keep joblib's settings for our own work, and hide them from the model.
+
+    Under them a ColumnTransformer would send itself to the workers for every batch, and a forest
+    would add its trees in no fixed order.
+    """
+    choice = _configured() if afresh else chosen()
+    token = _choice.set(choice)
+    try:
+        with parallel_config("threading", n_jobs=None):
+            yield
+    finally:
+        _choice.reset(token)
 
 
 def progress(items: Iterable[T], total: int, description: str) -> Iterable[T]:
@@ -22,13 +78,23 @@ def progress(items: Iterable[T], total: int, description: str) -> Iterable[T]:
 
 
 def in_threads(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
-    """``function`` of each item, in order. An interrupt cancels the items not yet started."""
-    if len(items) == 1:
-        yield function(items[0])
+    """``function`` of each item, in order. An interrupt cancels the items not yet started.
+
+    Threads run only a little ahead of the caller, so results do not pile up.
+    """
+    threads = 1 if len(items) <= 1 else min(len(items), chosen().threads)
+    if threads == 1:
+        yield from map(function, items)
         return
-    pool = ThreadPoolExecutor(cpu_count(), thread_name_prefix="whyglass")
+    pool = ThreadPoolExecutor(threads, thread_name_prefix="whyglass")
+    ahead: deque[Future[R]] = deque()
     try:
-        yield from pool.map(function, items)
+        for item in items:
+            ahead.append(pool.submit(function, item))
+            if len(ahead) >= max(FEWEST_AHEAD, 2 * threads):
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
 

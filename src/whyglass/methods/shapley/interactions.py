@@ -2,33 +2,33 @@
 
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
-from whyglass.methods.shapley import tree
+from whyglass.methods.limits import require_room
+from whyglass.methods.running import undisturbed
+from whyglass.methods.shapley import linear, tree
 from whyglass.methods.shapley.route import Unsuited
 from whyglass.models.output import Output
 from whyglass.results.interactions import Interactions
 
-MOST_BYTES = 8 * 2**30
 
-
+@undisturbed()
 def interactions(context: Context, rows: Table, output: Output) -> Interactions:
-    """The exact interaction values of a tree model."""
-    each = 8 * rows.width**2
-    if each * len(rows) > MOST_BYTES:
-        raise ValueError(
-            f"The interactions of {len(rows):,} rows and {rows.width:,} columns would take "
-            f"{each * len(rows) / 2**30:,.0f} GB. Pass a sample of at most {MOST_BYTES // each:,} "
-            "rows."
-        )
+    """The exact interaction values of a tree or linear model."""
+    require_room(
+        "Interaction values",
+        "Explain a sample, or one block of rows at a time: ex.interactions(X[:1_000]).",
+        rows=len(rows),
+        columns=rows.width,
+        other_columns=rows.width,
+    )
     try:
         route = tree.route(context, output)
-        if route is None:
-            raise Unsuited("this model is not a sum of trees on the chosen scale")
-        found = route.interactions(rows)
+        found = route or (None if context.follows_cover else linear.route(context, output))
+        if found is None:
+            raise Unsuited("this model is neither on the chosen scale")
+        values, base, _, method, _ = found.explain(context, rows, pairs=True)
     except Unsuited as refusal:
         raise ValueError(
-            f"Interaction values need a tree model and scale='auto', but {refusal}. "
-            "pdp((a, b)) shows how two columns interact in any model."
+            f"Interaction values need a tree model or a linear one, and scale='auto', but "
+            f"{refusal}. pdp((a, b)) shows how two columns interact in any model."
         ) from None
-    return Interactions(
-        explained=output, rows=rows, values=found.values, base=found.base, method=found.method
-    )
+    return Interactions(explained=output, rows=rows, values=values, base=base, method=method)

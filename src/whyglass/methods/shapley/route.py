@@ -3,9 +3,12 @@
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+from scipy import sparse
 
 from whyglass.arrays import Floats
 from whyglass.data.table import Table
+from whyglass.methods.context import Context
+from whyglass.methods.limits import require_room
 from whyglass.models.head import IDENTITY
 from whyglass.models.model import Model
 from whyglass.models.output import Output
@@ -28,11 +31,29 @@ class Unsuited(Exception):
 
 
 class Route(Protocol):
-    def explain(self, rows: Table) -> Attribution:
-        """The values of any rows."""
+    def explain(self, context: Context, rows: Table, pairs: bool = False) -> Attribution:
+        """The values of any rows; with ``pairs``, rows by columns by columns."""
 
-    def sweep(self, stops: Table, column: int) -> Attribution:
+    def sweep(self, context: Context, stops: Table, column: int) -> Attribution:
         """The values of rows that differ in one column only."""
+
+
+def room_for(rows: Table, *, with_errors: bool = False) -> None:
+    """Raise MemoryError unless the SHAP values of these rows fit."""
+    require_room(
+        "SHAP values and their errors" if with_errors else "SHAP values",
+        "Explain a sample, or one block of rows at a time: ex.shap(X[:10_000]).",
+        cell_bytes=16 if with_errors else 8,
+        rows=len(rows),
+        columns=rows.width,
+    )
+
+
+def dense_width(context: Context) -> int:
+    """The most cells in a dense form of a row: the user's own, or what a Pipeline makes of it."""
+    row = context.table.take([0]) if context.follows_cover else context.background.take([0])
+    forms = (row.native, context.model.transform(row)) if context.model.steps else (row.native,)
+    return max(1 if sparse.issparse(form) else np.shape(form)[1] for form in forms)
 
 
 def verified(model: Model, output: Output, inputs: Any, sums: Floats, tolerance: Any) -> Floats:

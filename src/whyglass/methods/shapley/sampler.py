@@ -39,6 +39,8 @@ class Plan:
         Plans with one seed share their random orders, so estimates for similar inputs move
         together rather than jitter. With one reference, a larger budget begins with the walks of
         a smaller one.
+    names
+        A number for each player, on which its draws depend; by default its position.
 
     Attributes
     ----------
@@ -48,11 +50,13 @@ class Plan:
         Whether every coalition that matters is evaluated.
     """
 
-    def __init__(self, differs: Bools, budget: int | None, seed: int) -> None:
+    def __init__(
+        self, differs: Bools, budget: int | None, seed: int, names: Ints | None = None
+    ) -> None:
         self._shape = differs.shape
+        self.names = np.arange(differs.shape[1]) if names is None else names
         self._players = np.flatnonzero(differs.any(axis=0))
-        self._differs = differs[:, self._players]
-        self._counts = self._differs.sum(axis=1)
+        self._counts = differs.sum(axis=1)
         rng = np.random.default_rng(seed)
         self._enumerated, self._walks = _allocate(
             self._counts, budget, rng.permutation(len(differs))
@@ -70,30 +74,41 @@ class Plan:
         self._starts = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
         self.size = int(self._starts[-1])
 
-        # Each player's place in its run's order; players that do not differ come last.
-        keys = np.zeros((len(self._reference), len(self._players)))
-        for number in range(self._walks.max()):
-            draws = rng.random(self._shape, dtype=np.float32)[:, self._players]
-            runs = np.flatnonzero(rounds == number)
-            keys[self._first_walk + runs] = draws[walked[runs]]
-        keys[~self._differs[self._reference]] = 2
-        self._places = keys.argsort(axis=1, kind="stable").argsort(axis=1).astype(np.int32)
+        # Each player's place in its run's order. Those that do not differ share the next place,
+        # and those that differ from no reference share a last column too.
+        counts = self._counts[self._reference]
+        runs, players = np.nonzero(differs[:, self._players][self._reference])
+        draws = _draws(
+            rng.integers(2**63),
+            np.concatenate([np.zeros_like(listed), rounds])[runs],
+            self._reference[runs],
+            self.names[self._players[players]],
+        )
+        order = np.argsort(runs << 32 | draws * (runs >= self._first_walk), kind="stable")
+        self._places = np.repeat(counts.astype(np.int32)[:, None], len(self._players) + 1, axis=1)
+        self._places[runs, players[order]] = np.arange(len(runs)) - (counts.cumsum() - counts)[runs]
+        self._slots = np.full(self._shape[1], len(self._players))
+        self._slots[self._players] = np.arange(len(self._players))
 
-    def coalitions(self, start: int, stop: int) -> tuple[Bools, Ints]:
-        """Which players each coalition takes from the input, and its reference for the rest."""
+    def coalitions(self, start: int, stop: int, among: Ints | None = None) -> tuple[Bools, Ints]:
+        """Which players each coalition takes from the input, and its reference for the rest.
+
+        ``among`` lists, for each reference, the players to answer for; by default all.
+        """
         numbers = np.arange(start, min(stop, self.size))
         runs = np.searchsorted(self._starts, numbers, side="right") - 1
         step = (numbers - self._starts[runs] + 1).astype(np.int32)[:, None]
-        places, reference = self._places[runs], self._reference[runs]
+        reference = self._reference[runs]
+        span = slice(runs[0], runs[-1] + 1) if len(runs) else slice(0, 0)
+        slots = self._slots[None] if among is None else self._slots[among[self._reference[span]]]
+        places = np.take_along_axis(self._places[span], slots, axis=1)[runs - span.start]
         split = int(np.searchsorted(runs, self._first_walk))
         listed = (step[:split] >> np.minimum(places[:split], 31)) & 1 == 1
         # The reversed walk's coalitions are the complements of the forward walk's.
         inner = self._counts[reference[split:], None] - 1
         reverse = step[split:] > inner
         walked = (places[split:] < step[split:] - reverse * inner) != reverse
-        present = np.zeros((len(numbers), self._shape[1]), bool)
-        present[:, self._players] = np.concatenate([listed, walked])
-        return present, reference
+        return np.concatenate([listed, walked]), reference
 
     def solve(self, outputs: Floats, empty: Floats, full: float) -> Estimate:
         """The values, from the function at each coalition, each reference and the input."""
@@ -106,7 +121,7 @@ class Plan:
             inner = outputs[self._starts[runs, None] + np.arange(length)]
             solver = _from_walks if walk else _from_all
             credit[runs, :count] = solver(inner, empty[self._reference[runs]], full, count)
-        credit = np.take_along_axis(credit, self._places, axis=1)
+        credit = np.take_along_axis(credit, self._places[:, :-1], axis=1)
 
         sampled = ~self._enumerated
         total = credit[: self._first_walk].sum(axis=0)
@@ -122,6 +137,17 @@ class Plan:
         values[self._players] = total / self._shape[0]
         stderr[self._players] = np.sqrt(variance) / self._shape[0]
         return Estimate(values, stderr)
+
+
+def _draws(seed: int, *keys: Ints) -> Ints:
+    """32 random bits for each combination of keys, whatever others are drawn (SplitMix64)."""
+    state = np.full(len(keys[0]), seed, np.uint64)
+    for key in keys:
+        state += (key.astype(np.uint64) + 1) * 0x9E3779B97F4A7C15
+        state = (state ^ state >> 30) * 0xBF58476D1CE4E5B9
+        state = (state ^ state >> 27) * 0x94D049BB133111EB
+        state ^= state >> 31
+    return (state >> 32).astype(np.int64)
 
 
 def _all_cost(counts: Ints) -> Floats:

@@ -1,13 +1,16 @@
 """Exact SHAP values and interactions of tree models."""
 
+from functools import partial
+from math import isqrt
+
 import numpy as np
 
 from whyglass.arrays import Floats, Ints
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
-from whyglass.methods.running import blocks, progress
-from whyglass.methods.shapley.route import Attribution, verified
+from whyglass.methods.shapley.route import Attribution, Unsuited, dense_width, verified
 from whyglass.methods.trees import Trees, trees_of
+from whyglass.methods.workers import by_blocks
 from whyglass.models.output import Output
 
 BLOCK_ROWS = 16_384
@@ -31,6 +34,7 @@ class TreeRoute:
         self._model, self._trees, self._output = context.model, trees, output
         forest = trees.forest(output.index)
         self._nodes = len(forest.left)
+        self._width = max(dense_width(context), len(trees.owners))
         if context.follows_cover:
             self._game = ForestGame(forest, trees.owners, np.zeros((0, len(trees.owners))))
             self._base, self._method = self._game.mean_by_cover, "tree, path-dependent"
@@ -41,14 +45,21 @@ class TreeRoute:
             self._base = float(context.model.evaluate(context.background, output).mean())
             self._method = "tree"
 
-    def explain(self, rows: Table) -> Attribution:
-        return self._solve(rows, np.zeros((len(rows), rows.width)))
+    def explain(self, context: Context, rows: Table, pairs: bool = False) -> Attribution:
+        columns, widest = self._game.columns, max(self._game.cells(pairs), self._width)
+        most = max(1, min(BLOCK_ROWS, BLOCK_CELLS // widest, BLOCK_WORK // max(1, self._nodes)))
+        values = np.zeros((len(rows), *[rows.width] * (1 + pairs)))
+        prediction = np.empty(len(rows))
+        description = "Interaction values" if pairs else "SHAP values"
+        solved = by_blocks(partial(_block, pairs), context, self._output, rows, most, description)
+        for at, (cells, prediction[at]) in solved:
+            if pairs:
+                _fill_matrices(cells, columns, values[at])
+            else:
+                values[at, columns] = cells
+        return Attribution(values, self._base, prediction, self._method)
 
-    def interactions(self, rows: Table) -> Attribution:
-        """Values of rows by columns by columns."""
-        return self._solve(rows, np.zeros((len(rows), rows.width, rows.width)))
-
-    def sweep(self, stops: Table, column: int) -> Attribution:
+    def sweep(self, context: Context, stops: Table, column: int) -> Attribution:
         inputs = self._model.transform(stops)
         values = np.zeros((len(stops), stops.width))
         values[:, self._game.columns] = self._game.sweep(
@@ -56,31 +67,34 @@ class TreeRoute:
         )
         return Attribution(values, self._base, self._verified(inputs, values), self._method)
 
-    def _solve(self, rows: Table, values: Floats) -> Attribution:
-        pairs, columns = values.ndim == 3, self._game.columns
-        widest = max(1, self._game.cells(pairs), len(self._trees.owners))
-        size = max(1, min(BLOCK_ROWS, BLOCK_CELLS // widest, BLOCK_WORK // max(1, self._nodes)))
-        prediction = np.empty(len(rows))
-        pieces = blocks(len(rows), size)
-        for at in progress(pieces, len(pieces), "SHAP values"):
-            inputs = self._model.transform(rows.take(at) if len(pieces) > 1 else rows)
-            cells = self._game.values(self._trees.ensemble.encode(inputs), pairs)
-            if pairs:
-                _fill_matrices(cells, columns, values[at])
-            else:
-                values[at, columns] = cells
-            prediction[at] = self._verified(inputs, values[at])
-        return Attribution(values, self._base, prediction, self._method)
+    def block(self, rows: Table, pairs: bool) -> tuple[Floats, Floats]:
+        """The game's cells for a bounded number of rows, and the model's own predictions."""
+        inputs = self._model.transform(rows)
+        cells = self._game.values(self._trees.ensemble.encode(inputs), pairs)
+        return cells, self._verified(inputs, cells[:, _diagonal(cells)] if pairs else cells)
 
     def _verified(self, inputs: object, values: Floats) -> Floats:
-        sums = self._base + values.reshape(len(values), -1).sum(axis=1)
+        sums = self._base + values.sum(axis=1)
         tolerance = self._trees.tolerance(self._output.index, sums)
         return verified(self._model, self._output, inputs, sums, tolerance)
+
+
+def _block(pairs: bool, context: Context, output: Output, rows: Table) -> tuple[Floats, Floats]:
+    found = route(context, output)
+    if found is None:
+        raise Unsuited("a worker could not read the model's trees")
+    return found.block(rows, pairs)
+
+
+def _diagonal(triangles: Floats) -> Ints:
+    """Where each player's whole value is, in a lower triangle written line by line."""
+    players = isqrt(2 * triangles.shape[1])
+    return np.arange(1, players + 1).cumsum() - 1
 
 
 def _fill_matrices(triangles: Floats, columns: Ints, out: Floats) -> None:
     """Share each interaction between its two cells, and leave the rest on the diagonal."""
     first, second = (columns[players] for players in np.tril_indices(len(columns)))
     out[:, first, second] = out[:, second, first] = triangles / 2
-    own = triangles[:, first == second]
+    own = triangles[:, _diagonal(triangles)]
     out[:, columns, columns] += own - out.sum(axis=2)[:, columns]

@@ -8,15 +8,16 @@ import numpy as np
 from whyglass.data.arguments import require_count
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
+from whyglass.methods.running import undisturbed
 from whyglass.methods.shapley import agnostic, linear, tree
-from whyglass.methods.shapley.route import Attribution, Route, Unsuited
+from whyglass.methods.shapley.route import Attribution, Route, Unsuited, room_for
 from whyglass.models.output import Output
 from whyglass.results.shap import ShapValues
 
 
 def explain(context: Context, rows: Table, output: Output, budget: int | None = None) -> ShapValues:
     """The SHAP values of rows."""
-    return _solve(context, rows, output, budget, lambda route: route.explain(rows))
+    return _solve(context, rows, output, budget, lambda route: route.explain(context, rows))
 
 
 def sweep(
@@ -33,7 +34,7 @@ def sweep(
     cost about two rows; otherwise each costs one, so ask for a few at a time.
     """
     rows = row.vary({column: stops})
-    return _solve(context, rows, output, budget, lambda route: route.sweep(rows, column))
+    return _solve(context, rows, output, budget, lambda route: route.sweep(context, rows, column))
 
 
 def is_fast(context: Context, output: Output) -> bool:
@@ -54,6 +55,7 @@ def _fast_route(context: Context, output: Output) -> Route | None:
     return route or linear.route(context, output)
 
 
+@undisturbed()
 def _solve(
     context: Context,
     rows: Table,
@@ -63,6 +65,7 @@ def _solve(
 ) -> ShapValues:
     if budget is not None:
         require_count("budget", budget)
+    room_for(rows)
     found, reason = None, None
     try:
         route = _fast_route(context, output)
