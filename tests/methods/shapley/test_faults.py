@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from oracles.shapley import brute_force
+from scipy import sparse
 from sklearn.ensemble import ExtraTreesRegressor, RandomForestClassifier, RandomForestRegressor
+from sklearn.linear_model import LinearRegression
 from sklearn.tree import DecisionTreeRegressor
 from xgboost import XGBClassifier, XGBRegressor
 
@@ -144,6 +146,15 @@ def test_results_cannot_be_changed_and_ignore_later_changes_to_the_frame():
 def test_interactions_that_cannot_be_had_are_refused_with_the_cure():
     with pytest.raises(ValueError, match=r"need a tree model.*pdp"):
         wg.Explainer(lambda rows: rows.a, X).interactions()
-    wide = np.zeros((2000, 1000), np.float32)
-    with pytest.raises(ValueError, match=r"15 GB.*at most 1,073 rows"):
-        wg.Explainer(DecisionTreeRegressor().fit(wide[:2], [0, 1]), wide).interactions()
+    wide = sparse.eye_array(1_000_000, 5000, format="csr")
+    ex = wg.Explainer(lambda rows: rows.sum(axis=1), wide)
+    with pytest.raises(MemoryError, match=r"200 TB.*1,000,000 rows.*Explain a sample"):
+        ex.interactions()
+
+
+def test_a_linear_model_has_interactions_on_the_diagonal_alone():
+    rows = np.random.default_rng(0).normal(size=(30, 3))
+    model = LinearRegression().fit(rows, rows @ [1, -2, 3])
+    expected = ((rows - rows.mean(axis=0)) * [1, -2, 3])[:, :, None] * np.eye(3)
+    found = wg.Explainer(model, rows).interactions()
+    np.testing.assert_allclose(found.values, expected, atol=1e-12)

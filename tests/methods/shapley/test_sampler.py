@@ -48,7 +48,7 @@ def test_two_standard_errors_cover_about_95_percent(references, budget, highest)
     background, rows = X[:references], X[200:203]
     truth = brute_force(network, rows, background)
     covered = []
-    for seed in range(30):
+    for seed in range(60):
         ex = wg.Explainer(network, X, background=background, random_state=seed)
         result = ex.shap(rows, budget=budget)
         error, stderr = np.abs(result.values - truth)[:, :9], result.stderr[:, :9]
