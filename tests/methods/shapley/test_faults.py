@@ -75,8 +75,8 @@ def test_a_model_refitted_afterwards_is_not_explained_by_its_old_trees():
     ex = wg.Explainer(model, X, background=X[:10])
     ex.shap(X[:2])
     model.fit(X, X.d)
-    expected = brute_force(model.predict, X[:2], X[:10])
-    np.testing.assert_allclose(ex.shap(X[:2]).values, expected, atol=1e-12)
+    with pytest.raises(ValueError, match="The model has changed"):
+        ex.shap(X[:2])
 
 
 def test_a_log_link_names_its_scale_and_keeps_the_prediction_beside_it():
