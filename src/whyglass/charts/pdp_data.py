@@ -40,8 +40,6 @@ def datasets(
     are the lines, which therefore stay while a sample grows, and each knows its ``row``.
     """
     x = places(column, grid)
-    if column.kind != "level" and len(grid) == 1:  # A line through one point would have no ink.
-        x, grid, individual = x + np.array([-0.25, 0.25]), [*grid] * 2, individual.repeat(2, axis=1)
     if centred:
         individual = from_first(x, individual)
     if positions is None:

@@ -25,7 +25,8 @@ def as_table(data: Any, what: str = "X") -> Table:
     elif any(base.__module__.startswith("polars.dataframe") for base in type(data).__mro__):
         from whyglass.data.tables.polars_frame import PolarsTable
 
-        table = PolarsTable(data.clone())
+        # A clone, or rows gathered in order, would share memory with an array behind the frame.
+        table = PolarsTable(data[np.arange(len(data))[::-1]].reverse())
     elif sparse.issparse(data) and data.ndim == 2:
         table = SparseTable(data.tocsr(copy=True))
         table.native.sum_duplicates()
