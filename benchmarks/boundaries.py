@@ -1,30 +1,17 @@
-"""Decision boundaries of a voting classifier and its members, beside mlxtend's.
+"""Times the redrawing of a voting classifier's regions under a drag, in a real JupyterLab."""
 
-The last cases time the panel in a real JupyterLab, so run ``npm run build`` first.
-"""
-
-import io
 import tempfile
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 import widget
-from harness import options, report, seconds, simulated
-from mlxtend.plotting import plot_decision_regions
 from playwright.sync_api import sync_playwright
 from sklearn.ensemble import RandomForestClassifier, VotingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
-
-from whyglass import charts
-from whyglass.charts.display import picture, records
-from whyglass.methods.boundaries import COARSE, FINE, boundaries
-from whyglass.methods.context import Context
-from whyglass.results.boundaries import Boundaries
+from workloads import simulated
 
 FIT = """
 import sys
@@ -40,7 +27,7 @@ REDRAW = """() => {
   }, { capture: true, once: true }));
 }"""
 DRAG_STEPS = 30
-IN_BROWSER = ["browser, held column", "browser, weight"]
+IN_BROWSER = ["Boundaries, for a held column", "Boundaries, for a weight"]
 
 
 def voting(rows: int) -> tuple[Any, Any, Any]:
@@ -53,8 +40,8 @@ def voting(rows: int) -> tuple[Any, Any, Any]:
     return VotingClassifier(voters, voting="soft").fit(X, y), X, y
 
 
-def in_browser(rows: int) -> dict[str, float]:
-    """The median seconds from a move of each kind of slider to the painted regions."""
+def in_browser(rows: int) -> dict[str, list[float]]:
+    """The milliseconds from a move of each kind of slider to the painted regions."""
     fit, found = FIT.format(rows=rows, folder=str(Path(__file__).resolve().parent)), {}
     with (
         tempfile.TemporaryDirectory() as cache,
@@ -73,53 +60,10 @@ def in_browser(rows: int) -> dict[str, float]:
                 lab.settle()
                 lab.page.evaluate(REDRAW)
             lab.settle()
-            found[case] = float(np.median(times)) / 1000
+            found[case] = times
     return found
 
 
-def redrawn(result: Boundaries) -> object:
-    """What a live view is sent."""
-    return records(charts.boundaries_data.datasets(result.plane())["regions"])
-
-
-def mlxtend(model: Any, X: Any, y: Any) -> None:
-    """The same four panels. It has no live view, so every change draws them again."""
-    figure, axes = plt.subplots(2, 2)
-    held = dict(enumerate(X[0].tolist()[2:], 2))
-    for panel, member in zip(axes.flat, [model, *model.estimators_], strict=True):
-        plot_decision_regions(
-            X,
-            y,
-            member,
-            ax=panel,
-            filler_feature_values=held,
-            filler_feature_ranges=dict.fromkeys(held, np.inf),
-        )
-    figure.savefig(io.BytesIO(), format="png")
-    plt.close(figure)
-
-
-def main() -> None:
-    given = options(__doc__)
-    plt.switch_backend("agg")
-    model, X, y = voting(given.rows)
-    context = Context(model, X, y)
-    draw = partial(boundaries, context, (0, 1), context.row(0), None)
-    fine = draw()
-    cases = {
-        "picture": lambda: picture(draw().chart()),
-        "redraw, coarse": lambda: redrawn(draw(cells=COARSE)),
-        "redraw, fine": lambda: redrawn(draw(cells=FINE)),
-        "redraw, new weights": lambda: redrawn(fine.reweighted([1, 2, 3])),
-    }
-    peer = seconds(partial(mlxtend, model, X, y))
-    for case, work in cases.items():
-        if given.only in case:
-            report(case, seconds(work), {"mlxtend": peer})
-    if any(given.only in case for case in IN_BROWSER):
-        for case, ours in in_browser(given.rows).items():
-            report(case, ours, {"mlxtend": peer})
-
-
 if __name__ == "__main__":
-    main()
+    for case, milliseconds in in_browser(10_000).items():
+        widget.report(case, milliseconds)

@@ -1,104 +1,70 @@
-"""Times each panel's first picture, and its answer to a brush, on XGBoost and simulated data.
+"""Each panel of the Explorer in a real JupyterLab, for each kind of model and table."""
 
-Run ``npm run build`` first, then ``python benchmarks/panels.py``.
-"""
-
-import argparse
+import re
 import tempfile
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+import brushes
+import dashboard
 import numpy as np
+import widget
 from playwright.sync_api import sync_playwright
-from widget import CALL, FIT, launch, notebook, report
+from ratios import Cell
+from timing import Outcome, Time
+from workloads import Workload
 
-from browser.gestures import brush, open_tab  # isort: skip (widget puts tests/ on the path)
-
-# A picture is a chart that is not dimmed, drawn from data that it did not have before.
-WATCH = """() => {
-  const charts = panel => [...panel.querySelectorAll('.wg-chart:not([data-dimmed=true])')]
-    .map(chart => chart.querySelector('.wg-scroll > div').live)
-    .filter(live => live && !live.running);
-  const sets = live => Object.values(live.drawn.data).filter(records => records.length);
-  window.watch = (type, index) => {
-    const root = document.querySelectorAll('.whyglass')[index];
-    const before = new Set(charts(root).flatMap(sets));
-    window.watched = new Promise(done => addEventListener(type, async ({ timeStamp }) => {
-      let first;
-      for (let calm = 0; calm < 3; ) {
-        const now = await painted() - timeStamp;
-        if (charts(root).flatMap(sets).some(records => !before.has(records))) first ??= now;
-        calm = root.getAttribute('aria-busy') === 'false' ? calm + 1 : 0;
-        if (calm === 1) window.whole = now;
-      }
-      done([first ?? NaN, whole]);
-    }, { capture: true, once: true }));
-  };
-}"""
+FIT = """
+import sys
+sys.path.insert(0, {folder!r})
+from workloads import Workload
+work = Workload({kind!r}, {size!r})
+model, X, y = work.model, work.X, work.y
+"""
+OPENING, DRAG, CLICK = "Explorer: opening", "Explorer: a step of a drag", "Explorer: a row's click"
+# The tabs that the peer has too. It has drawn them by the time that it opens.
+SHARED_TABS = ("Importance", "Effects")
 
 
-def timed(lab: Any, event: str, index: int, gesture: Any) -> list[float]:
-    """From the event to view ``index``'s first new picture (NaN if it draws none), and its last."""
-    lab.page.evaluate("([type, index]) => watch(type, index)", [event, index])
-    gesture()
-    return lab.page.evaluate("() => watched")
-
-
-def time_tab(lab: Any, title: str) -> None:
-    """In a new Explorer, so that no other panel has done this one's work."""
-    view = lab.show(CALL)
-    if view.get_by_role("tab", selected=True).inner_text() == title:
-        return
-    first, whole = timed(lab, "click", 0, lambda: open_tab(view, title))
-    if not np.isnan(first):  # A panel may open on controls alone.
-        report(f"{title}: click to first picture", first)
-    report(f"{title}: click to everything", whole)
-
-
-def time_brushes(lab: Any, title: str, count: int) -> None:
-    """The brush is in a Cohorts panel: this tab, or one shown alone below it."""
-    below = "" if title == "Cohorts" else ", w.panel('cohorts')"
-    view = lab.show(f"{CALL}\nimport ipywidgets\nipywidgets.VBox([w{below}])")
-    open_tab(view, title)
+def ours(lab: Any, work: Workload) -> dict[str, float]:
+    """Seconds for each gesture; for a tab, from the click to its first picture."""
+    lab.run("if 'w' in globals(): w.close()")
+    lab.run(FIT.format(folder=str(Path(__file__).resolve().parent), **vars(work)))
+    lab.page.evaluate(
+        "stage => { window.start = performance.now(); window.opened = until(stage) }",
+        widget.STAGES["SHAP values and sliders"],
+    )
+    lab.start(widget.CALL)
+    found = {OPENING: lab.page.evaluate("async () => await opened - start")}
     lab.settle()
-    histogram = lab.page.get_by_role("img", name="Histogram of c0", exact=True)
-    times = []
-    for low in np.linspace(-2, 0, count).tolist():
-        times.append(timed(lab, "pointerup", 0, lambda x=(low, low + 1.5): brush(histogram, x)))
-        lab.settle()
-    first, whole = np.transpose(times)
-    if np.isnan(first).all():
-        print(f"{title}: no chart follows the cohort")
+    found[CLICK] = np.median(widget.time_clicks(lab, 3)[0])
+    found[DRAG] = np.median(widget.time_drag(lab, 20))
+    for tab in lab.page.locator(".whyglass").get_by_role("tab", selected=False).all_inner_texts():
+        first = brushes.first_picture(lab, tab)
+        found[f"Explorer: {tab} tab"] = first + found[OPENING] * (tab in SHARED_TABS)
+    return {name: float(milliseconds) / 1000 for name, milliseconds in found.items()}
+
+
+def measure(workloads: Iterable[Workload], only: str) -> Iterator[Cell]:
+    if not re.search(only, "Explorer"):
         return
-    report(f"{title}: brush to first answer", first)
-    report(f"{title}: brush to everything", whole)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=10_000)
-    parser.add_argument("--brushes", type=int, default=10)
-    parser.add_argument("--only", default="", help="time the tabs whose titles contain this")
-    parser.add_argument("--cache", help="a warm numba cache; else a first pass fills a new one")
-    options = parser.parse_args()
-    fit = FIT.format(rows=options.rows, folder=str(Path(__file__).resolve().parent))
     with (
-        tempfile.TemporaryDirectory() as folder,
+        tempfile.TemporaryDirectory() as cache,
         sync_playwright() as playwright,
-        closing(launch(playwright)) as browser,
+        closing(widget.launch(playwright)) as browser,
+        widget.notebook(browser, cache, "") as lab,
     ):
-        for first_run in [False] if options.cache else [True, False]:
-            print("First run ever" if first_run else "New kernel")
-            with notebook(browser, options.cache or folder, fit) as lab:
-                lab.page.evaluate(WATCH)
-                titles = lab.show(CALL).get_by_role("tab").all_inner_texts()
-                titles = [title for title in titles if options.only in title]
-                for title in titles:
-                    time_tab(lab, title)
-                for title in [] if first_run else titles:
-                    time_brushes(lab, title, options.brushes)
-
-
-if __name__ == "__main__":
-    main()
+        lab.page.evaluate(brushes.WATCH)
+        for k, work in enumerate(workloads):
+            if k == 0:
+                ours(lab, work)  # imports and compiles; widget.py times those
+            found = ours(lab, work)
+            lab.run("w.close()")
+            opening, edit = dashboard.opening(browser, work), dashboard.edit(browser, work)
+            peers: dict[str, Time | None] = {OPENING: opening, DRAG: edit, CLICK: edit}
+            peers |= {f"Explorer: {tab} tab": opening for tab in SHARED_TABS}
+            for name, elapsed in found.items():
+                peer = {"explainerdashboard": own} if (own := peers.get(name)) else {}
+                yield Cell(name, work.kind, work.size, Outcome(elapsed, 0, peer))

@@ -24,9 +24,9 @@ from browser.pages import Lab, launch
 FIT = """
 import sys
 sys.path.insert(0, {folder!r})
-import harness
-X, y = harness.simulated({rows})
-model = harness.boosted(X, y)
+import workloads
+X, y = workloads.simulated({rows})
+model = workloads.boosted(X, y)
 """
 FRAME = 1 / 60
 CALL = "import whyglass as wg\nif 'w' in globals(): w.close()\nw = wg.explore(model, X, y)\nw"
@@ -96,7 +96,8 @@ def time_opening(lab: Lab, what: str) -> None:
         report(f"Call to {stage}, {what}", elapsed)
 
 
-def time_drag(lab: Lab, what: str, count: int) -> None:
+def time_drag(lab: Lab, count: int) -> list[float]:
+    """The milliseconds from each step's input to its paint."""
     slider = lab.page.get_by_role("slider").nth(1)
     slider.hover()
     lab.page.wait_for_timeout(1500)  # A drag is timed once what it needs has been fetched ahead.
@@ -105,10 +106,11 @@ def time_drag(lab: Lab, what: str, count: int) -> None:
     for _ in drag(slider, 0.5 + 0.35 * np.sin(np.arange(1, count + 1) / 5)):
         time.sleep(rng.uniform(0, FRAME))  # A hand does not move in step with the frames.
     lab.settle()
-    report(f"Drag step, input to paint, chart {what}", lab.page.evaluate("() => steps"))
+    return lab.page.evaluate("() => steps")
 
 
-def time_clicks(lab: Lab, count: int) -> None:
+def time_clicks(lab: Lab, count: int) -> np.ndarray:
+    """For each click, the milliseconds to the row's explanation, and to everything."""
     times = []
     for row in range(1, count + 1):
         while not lab.page.locator(f"[data-row='{row}']").count():
@@ -116,8 +118,7 @@ def time_clicks(lab: Lab, count: int) -> None:
             lab.settle()
         lab.page.wait_for_timeout(500)
         times.append(lab.page.evaluate(CLICK, row))
-    report("Row click to its explanation", np.array(times)[:, 0])
-    report("Row click to everything", np.array(times)[:, 1])
+    return np.transpose(times)
 
 
 def main() -> None:
@@ -137,12 +138,14 @@ def main() -> None:
             lab.page.get_by_role("button", name="missing").first.wait_for(state="attached")
         with notebook(browser, cache, fit) as lab:
             time_opening(lab, "new kernel")
-            time_drag(lab, "following", options.steps)
+            report("Drag step, chart following", time_drag(lab, options.steps))
             lab.page.get_by_label("Plotted column").select_option(label="c19")
             lab.page.get_by_role("slider").nth(1).press("ArrowRight")
             lab.page.get_by_text("average at").wait_for()
-            time_drag(lab, "pinned", options.steps)
-            time_clicks(lab, options.clicks)
+            report("Drag step, chart held", time_drag(lab, options.steps))
+            explained, whole = time_clicks(lab, options.clicks)
+            report("Row click to its explanation", explained)
+            report("Row click to everything", whole)
 
 
 if __name__ == "__main__":

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 import shap
 import shapiq
-from harness import coded, options, with_text
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
+from workloads import coded, simulated, with_text
 
 import whyglass as wg
 from whyglass.arrays import Floats
@@ -25,9 +25,8 @@ COALITIONS = BUDGET // BACKGROUND
 
 def main() -> None:
     warnings.simplefilter("ignore")
-    chosen = options(__doc__)
-    table, y = with_text(chosen.rows, chosen.data)
-    X = StandardScaler().fit_transform(coded(table))
+    table, y = simulated(10_000, 14)
+    X = StandardScaler().fit_transform(coded(with_text(table)))
     network = MLPClassifier((32, 16), max_iter=60, random_state=0).fit(X, y)
     background, rows = X[:BACKGROUND], X[-ROWS:]
 

@@ -1,4 +1,4 @@
-"""Every public call and chart beside its fastest peer, for each kind of model and table.
+"""Every public call, chart and panel beside its fastest peer, for each kind of model and table.
 
 Each measurement is printed as it is made, and the table of ratios at the end.
 """
@@ -8,8 +8,10 @@ import logging
 import re
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
+import panels
 import timing
 from cases import charts, effects, importance, local, media, rankings, shapley
 from ratios import Cell, describe, markdown
@@ -35,21 +37,24 @@ def options() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def measure(chosen: argparse.Namespace) -> Iterator[Cell]:
-    for size in chosen.tables:
-        for kind in chosen.models:
-            work = Workload(kind, size)
-            for name, case in CASES.items():
-                if kind in case.models and re.search(chosen.only, name):
-                    cell = Cell(name, kind, size, timing.run(case.race(work), work.model))
-                    print(describe(cell), file=sys.stderr, flush=True)
-                    yield cell
+def measure(workloads: Iterable[Workload], only: str) -> Iterator[Cell]:
+    for work in workloads:
+        for name, case in CASES.items():
+            if work.kind in case.models and re.search(only, name):
+                yield Cell(name, work.kind, work.size, timing.run(case.race(work), work.model))
 
 
 def main() -> None:
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
-    print(markdown(list(measure(options()))))
+    chosen = options()
+    workloads = [Workload(kind, size) for size in chosen.tables for kind in chosen.models]
+    shown = [work for work in workloads if work.kind in MODELS]
+    cells = []
+    for cell in chain(measure(workloads, chosen.only), panels.measure(shown, chosen.only)):
+        print(describe(cell), file=sys.stderr, flush=True)
+        cells.append(cell)
+    print(markdown(cells))
 
 
 if __name__ == "__main__":

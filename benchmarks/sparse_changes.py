@@ -1,8 +1,4 @@
-"""Counterfactuals on tree Pipelines: seconds, validity and columns changed, beside DiCE.
-
-DiCE (``dice-ml``) requires the ``xgboost`` package, which overwrites ``xgboost-cpu``. Install it
-with ``pip install --no-deps dice-ml raiutils``.
-"""
+"""Counterfactuals on tree Pipelines: how many are valid and how few columns change, beside DiCE."""
 
 import contextlib
 import io
@@ -11,15 +7,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import dice_ml
 import numpy as np
 import pandas as pd
-from harness import options, with_text
+from cases.local import dice
 from raiutils.exceptions import UserConfigValidationException
-from sklearn.compose import make_column_transformer
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder
+from workloads import one_hot, simulated, with_text
 
 import whyglass as wg
 
@@ -36,7 +29,7 @@ def ours(explainer: wg.Explainer, row: pd.DataFrame, fixed: list[str]) -> pd.Dat
     return explainer.counterfactuals(row, to=1, fixed=fixed, n=ANSWERS).to_frame()
 
 
-def dice(explainer: Any, row: pd.DataFrame, fixed: list[str]) -> pd.DataFrame:
+def theirs(explainer: Any, row: pd.DataFrame, fixed: list[str]) -> pd.DataFrame:
     free = [name for name in row if name not in fixed]
     quiet = io.StringIO()
     try:
@@ -64,30 +57,23 @@ def measure(find: Finder, model: Any, rows: pd.DataFrame, fixed: list[str]) -> p
 
 
 def main() -> None:
-    given = options(__doc__)
-    X, y = with_text(given.rows, given.data)
-    numbers = list(X.select_dtypes("number"))
-    text = [name for name in X if name not in numbers]
-    # DiCE takes neither missing values nor, in whole-number columns, its own samples.
-    X = X.fillna("unknown").astype(dict.fromkeys(text, object) | dict.fromkeys(numbers, float))
-    strong = ["capital_gain", "capital_loss", "sex", "race"] if given.data else numbers[:2]
+    X, y = simulated(8000, 14)
+    X = with_text(X)
+    X = X.astype(dict.fromkeys(X.select_dtypes(exclude="number"), object))
     print("| case | by | median s | slowest s | valid | rows solved | fewest | mean | rows worse |")
     print("|---" * 9 + "|")
     for name, final in MODELS.items():
-        encoder = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
-        steps = make_column_transformer((encoder, text), remainder="passthrough")
-        model = make_pipeline(steps, final).fit(X, y)
+        model = one_hot(final).fit(X, y)
         rows = X[model.predict(X) == 0][:ROWS]
-        data = dice_ml.Data(
-            dataframe=X.assign(label=y), continuous_features=numbers, outcome_name="label"
-        )
         finders = {
             "whyglass": partial(ours, wg.Explainer(model, X)),
-            "DiCE": partial(dice, dice_ml.Dice(data, dice_ml.Model(model, backend="sklearn"))),
+            "DiCE": partial(theirs, dice(model, X, y)),
         }
-        for case, fixed in {f"{name}, all free": [], f"{name}, some fixed": strong}.items():
-            if given.only in case:
-                report(case, {by: measure(f, model, rows, fixed) for by, f in finders.items()})
+        for case, fixed in {
+            f"{name}, all free": [],
+            f"{name}, some fixed": list(X.columns[:2]),
+        }.items():
+            report(case, {by: measure(f, model, rows, fixed) for by, f in finders.items()})
 
 
 def report(case: str, results: dict[str, pd.DataFrame]) -> None:
