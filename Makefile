@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(VENV)
 
-.PHONY: demo test lint test-python bench install browser
+.PHONY: demo test lint test-python bench benchmarks install browser
 
 demo: $(BIN)/uv
 	$(INSTALL) --reinstall-package whyglass --editable ".[demo]"
@@ -24,11 +24,16 @@ lint: install
 test-python: install
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --ignore tests/browser $(ARGS)
 
-bench: install browser
+# In an environment of its own: the peers need Python 3.13, and hold NumPy back.
+bench:
+	$(MAKE) benchmarks PYTHON=python3.13 VENV=.venv-bench
+
+benchmarks: install browser
 	$(INSTALL) --group peers
 	$(INSTALL) --no-deps dice-ml raiutils  # its xgboost would overwrite xgboost-cpu
-	for script in $(filter-out %/harness.py,$(wildcard benchmarks/*.py)); do \
-		$(BIN)/python $$script || exit; \
+	$(BIN)/python benchmarks/table.py $(ARGS)
+	for script in $(if $(ARGS),,widget brushes boundaries app size sampled_error sparse_changes); do \
+		$(BIN)/python benchmarks/$$script.py || exit; \
 	done
 
 install: $(BIN)/uv

@@ -84,7 +84,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=10_000)
     parser.add_argument("--brushes", type=int, default=10)
     parser.add_argument("--only", default="", help="time the tabs whose titles contain this")
-    parser.add_argument("--cache", help="a warm numba cache; else a first pass fills a new one")
+    parser.add_argument("--cache", help="a warm cache folder; else a first pass fills a new one")
     options = parser.parse_args()
     fit = FIT.format(rows=options.rows, folder=str(Path(__file__).resolve().parent))
     with (

@@ -72,7 +72,7 @@ def notebook(browser: Any, cache: str, fit: str) -> Iterator[Lab]:
     """A new JupyterLab whose kernel has the model, and has not imported whyglass."""
     with (
         tempfile.TemporaryDirectory() as home,
-        closing(Server("lab", home, {"NUMBA_CACHE_DIR": cache})) as server,
+        closing(Server("lab", home, {"XDG_CACHE_HOME": cache})) as server,
         closing(Lab(browser, server)) as lab,
     ):
         lab.run(fit)

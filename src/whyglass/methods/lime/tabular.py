@@ -12,6 +12,7 @@ from whyglass.data.table import BATCH_CELLS, Table
 from whyglass.data.tables.compressed import SparseTable
 from whyglass.methods.context import BACKGROUND_ROWS, Context
 from whyglass.methods.lime.surrogate import fit, nearness, require_samples
+from whyglass.methods.limits import require_room
 from whyglass.methods.running import blocks
 from whyglass.models.output import Output
 from whyglass.results.lime import LimeWeights
@@ -62,6 +63,8 @@ class Neighbourhood:
         require_samples(samples, count + 2, f"{count} columns")
         self.default_width = 0.75 * max(count, 1) ** 0.5
 
+        size = {"samples": samples, "columns": len(conditions)}
+        require_room("LIME's samples", "Pass fewer samples.", cell_bytes=40, **size)
         draws = np.random.default_rng(context.seed).random((len(conditions), samples))
         present = np.empty((count, samples), bool)
         sources = np.full((len(conditions), samples + 1), len(donors))
