@@ -7,6 +7,7 @@ from importlib import import_module
 import numpy as np
 import pandas as pd
 from faults.patients import IMAGES, SEGMENTS, TEXTS, Classifier, Patient, X, y
+from whyglass.widgets.explorer import PANELS
 
 import whyglass as wg
 
@@ -106,7 +107,7 @@ def own_names(view):
 def requests_of(view):
     """The parameters of every request that a view answers, by name."""
     names = own_names(view)
-    for panel in wg.widgets.explorer.PANELS:
+    for panel in PANELS:
         names |= {
             f"{panel}.{name}" for name in dir(import_module(f"whyglass.widgets.panels.{panel}"))
         }

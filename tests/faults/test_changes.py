@@ -208,7 +208,7 @@ def test_nothing_done_to_a_result_alters_it_or_the_next(name):
     kept = copy.deepcopy(leaves(result))
     frame = result.to_frame() if hasattr(result, "to_frame") else result
     if isinstance(frame, pd.DataFrame):
-        for j in np.flatnonzero(frame.dtypes == float):
+        for j in np.flatnonzero(frame.dtypes == "float64"):
             frame.iloc[:, j] = -1.0
     if dataclasses.is_dataclass(result):
         arrays = [value for value in vars(result).values() if isinstance(value, np.ndarray)]

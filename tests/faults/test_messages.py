@@ -2,7 +2,6 @@
 
 import copy
 import json
-import queue
 
 import pytest
 from faults.calls import FIELDS, WIDGETS, assert_same, own_names, requests_of
@@ -101,7 +100,8 @@ class Stranger(Visitor):
         self.deliver({"method": "custom", "content": content}, buffers)
         while not (reply := self.reply()).get("done"):
             pass
-        assert reply["id"] == "fuzz" and self.received < MOST_BYTES
+        assert reply["id"] == "fuzz"
+        assert self.received < MOST_BYTES
         assert sum(self.patient.sizes) < MOST_ROWS
         return reply
 
@@ -194,9 +194,7 @@ def test_any_envelope(kind):
         stranger.deliver({"method": "custom", "content": content}, [b"", b"stray"])
 
     fuzz()
-    with pytest.raises(queue.Empty):
-        while True:
-            assert "error" in stranger._replies.get_nowait()
+    assert all("error" in reply for reply in stranger._replies.queue)
     assert stranger.state() == state
 
 
