@@ -7,9 +7,9 @@ from importlib import import_module
 import numpy as np
 import pandas as pd
 from faults.patients import IMAGES, SEGMENTS, TEXTS, Classifier, Patient, X, y
-from whyglass.widgets.explorer import PANELS
 
 import whyglass as wg
+from whyglass.widgets.explorer import PANELS
 
 METHODS = {
     "shap": lambda ex: ex.shap(X[:3]),

@@ -18,7 +18,7 @@ every_widget = pytest.mark.parametrize("widget", WIDGETS)
 WITHOUT_MODEL = {
     *("_alive", "_left", "alive", "left", "content", "describe_cohort", "data.pair"),
     *("row.controls", "row.parse", "row.force", "row.waterfall", "boundaries.held"),
-    *("boundaries.about", "importance.scorers"),
+    *("boundaries.about", "importance.scorers", "effects.strengths"),
 }
 
 

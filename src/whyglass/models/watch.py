@@ -23,6 +23,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 ROUNDING = 1e-6
 # Checks in the course of a piece of work take at most one part in this many of its time.
 PATIENCE = 10
+CHANGED = (
+    "The model has changed since this explainer or widget was made: it gives other answers for the "
+    "same inputs. Make a new one to explain the model as it is now."
+)
 
 
 class Watch:
@@ -62,10 +66,7 @@ class Watch:
                     )
                     raise
         if self._changed:
-            raise ValueError(
-                "The model has changed since this explainer or widget was made: it gives other "
-                "answers for the same inputs. Make a new one to explain the model as it is now."
-            ) from None
+            raise ValueError(CHANGED) from None
 
     def _agrees(self) -> bool:
         began = perf_counter()
