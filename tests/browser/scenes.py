@@ -31,6 +31,11 @@ def loans():
     return model.fit(X, y), X, y
 
 
+def repaid(rows, **values):
+    """That classifier's probability of repayment, with some columns set to values."""
+    return loans()[0].predict_proba(rows.assign(**values))[:, 1]
+
+
 def fussy():
     """A function that refuses a missing ``a``, and one over 90."""
 

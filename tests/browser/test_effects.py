@@ -3,16 +3,13 @@ import pandas as pd
 import pytest
 from browser import scenes
 from browser.gestures import brush, click_mark, hover_mark, marks, open_tab, prediction
+from browser.scenes import repaid
 from playwright.sync_api import expect
 
 import whyglass as wg
 
 START = "import whyglass as wg; from browser import scenes\n"
 LOANS = START + "w = wg.explore(*scenes.loans()); w.feature = 'age'; w.tab = 'effects'; w"
-
-
-def repaid(rows, **values):
-    return scenes.loans()[0].predict_proba(rows.assign(**values))[:, 1]
 
 
 def chart(view, name):

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from browser.scenes import fussy, hostile, loans
+from browser.scenes import fussy, hostile, loans, repaid
 from oracles.mixed import mixed_model, mixed_table
 from sklearn.tree import DecisionTreeRegressor
 from widgets.visitor import Visitor
@@ -16,10 +16,6 @@ OLD = [{"column": 0, "min": 60}]
 @pytest.fixture(scope="module")
 def visitor():
     return Visitor(wg.explore(*loans()))
-
-
-def repaid(rows, **values):
-    return loans()[0].predict_proba(rows.assign(**values))[:, 1]
 
 
 def test_curves_are_the_models_own_over_the_cohort(visitor):

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Hashable, Mapping
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any, NoReturn
 
 import numpy as np
@@ -68,9 +68,11 @@ class ScenarioView(View):
         opening = {"scale": context.scale, "target": self._opening_target(), **traits}
         super().__init__(view, _info(context) | info, **opening)
         # The kernels and the first chart load while the browser is loading the bundle.
-        first, *others = (partial(self._explain_ahead, one) for one in self._scenarios())
-        for work in (first, partial(stored_spec, "force", "prediction", "value", True), *others):
-            self._requests.prepare(work)
+        first, *others = self._scenarios()
+        self._explain_ahead(first)
+        self._requests.prepare(lambda: stored_spec("force", "prediction", "value", True))
+        for scenario in others:
+            self._explain_ahead(scenario)
 
     @property
     def scenario(self) -> Scenario:
@@ -97,8 +99,9 @@ class ScenarioView(View):
         return [self.scenario]
 
     def _explain_ahead(self, scenario: Scenario) -> None:
-        if values.is_fast(scenario.context, scenario.output):
-            self.explain(scenario)
+        self._requests.prepare(
+            lambda: values.is_fast(scenario.context, scenario.output) and self.explain(scenario)
+        )
 
     def _opening_target(self) -> Hashable:
         context = self.context
