@@ -56,6 +56,11 @@ class Rivals:
         self.share_scale = len({o.link if o.scale == "raw" else o.scale for o in outputs}) == 1
         self.have_classes = picks_classes(self.lead.model, self.lead.table)
 
+    def note(self) -> None:
+        """Say that the work in hand rests on every model, even if its answer is remembered."""
+        for context in self.contexts.values():
+            context.model.watch.note()
+
     def predict(self, rows: slice, target: int) -> Floats:
         """One output's predictions for rows of X: rows by models."""
         return np.column_stack(
