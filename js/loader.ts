@@ -23,16 +23,17 @@ export default {
     page.whyglassBundles.set(reference, loading);
     const views = await loading;
     const owner = model.get("_owner") ? await host.getModel(model.get("_owner")) : model;
-    const kernel = views.kernelHost(owner);
+    const kernel = views.kernelHost(owner, reference);
     const unmount = views.mount(el, kernel, {
       view: model.get("_view"),
       style: bundle.get("style"),
       alone: model.get("_info").alone,
     });
-    const restore = views.replacePicture(el, kernel, model.get("_mark"));
+    const restore = views.replacePicture(el, kernel.answered, model.get("_mark"));
     return () => {
       restore();
       unmount();
+      kernel.close();
     };
   },
 };

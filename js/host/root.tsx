@@ -1,7 +1,8 @@
+import "./root.css";
 import { type ComponentChildren, createContext } from "preact";
-import { useContext, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { DARK, type Theme, usePageTheme } from "./theme";
-import type { Host } from "./types";
+import type { Host, Link } from "./types";
 
 interface Surroundings {
   host: Host;
@@ -25,9 +26,14 @@ export function Root(props: { host: Host; alone?: string; children: ComponentChi
   const { host, alone, children } = props;
   const root = useRef<HTMLDivElement>(null);
   const theme = usePageTheme();
+  const [link, setLink] = useState<Link>("live");
+  useLayoutEffect(() => host.watchLink?.(setLink), []);
   const hold = useMemo(() => {
     let holds = 0;
-    const show = () => root.current?.setAttribute("aria-busy", String(holds > 0));
+    const show = () => {
+      const waiting = holds > 0 && root.current?.dataset.link !== "gone";
+      root.current?.setAttribute("aria-busy", String(waiting));
+    };
     return () => {
       holds++;
       show();
@@ -38,7 +44,7 @@ export function Root(props: { host: Host; alone?: string; children: ComponentChi
       };
     };
   }, []);
-  useLayoutEffect(() => hold()(), []);
+  useLayoutEffect(() => (link === "lost" ? hold() : hold()()), [link]);
   const surroundings = useMemo(() => ({ host, theme, alone, hold }), [theme]);
   const colours = Object.entries(theme).map(([name, colour]) => [`--${name}`, colour]);
   return (
@@ -47,11 +53,29 @@ export function Root(props: { host: Host; alone?: string; children: ComponentChi
       ref={root}
       class="whyglass"
       data-theme={theme === DARK ? "dark" : "light"}
+      data-link={link}
       data-lm-suppress-shortcuts
       style={Object.fromEntries(colours)}
       onKeyDown={(event) => event.stopPropagation()}
     >
-      <Context.Provider value={surroundings}>{children}</Context.Provider>
+      {link !== "live" && <Break link={link} />}
+      <div class="wg-content" inert={link !== "live"}>
+        <Context.Provider value={surroundings}>{children}</Context.Provider>
+      </div>
     </div>
+  );
+}
+
+function Break({ link }: { link: Link }) {
+  // A Voila page has no cells, and starts a new kernel each time that it loads.
+  const served = document.body.hasAttribute("data-voila");
+  const cure = served ? "Reload the page." : "Run its cell again, after the cells that it needs.";
+  return (
+    <p class="wg-break" role="alert">
+      <b>{link === "gone" ? "Python has stopped or restarted." : "Python cannot be reached."}</b>{" "}
+      {link === "gone"
+        ? `This view is out of date. ${cure}`
+        : "This view is paused until the connection is back. If it stays so, reload the page."}
+    </p>
   );
 }

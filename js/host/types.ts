@@ -5,10 +5,15 @@ export interface Reply<T = unknown> {
   done?: boolean;
 }
 
+/** "lost" is a broken connection, which may come back. A kernel that is "gone" never does. */
+export type Link = "live" | "lost" | "gone";
+
 /** All that a view knows of the outside. A kernel stands behind it, or stored replies could. */
 export interface Host {
   /** Set on a saved page: no kernel is there, and only stored replies come back. */
   offline?: true;
+  /** Tells of the link to the kernel, now and at each change. Returns the function that stops. */
+  watchLink?(changed: (link: Link) => void): () => void;
   get(trait: string): unknown;
   set(traits: Record<string, unknown>): void;
   /** Returns the function that stops watching. */

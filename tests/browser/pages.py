@@ -4,6 +4,8 @@ import json
 import os
 import re
 import shutil
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
 OUTSIDE = re.compile(r"^(?:https?|wss?)://(?!127\.0\.0\.1[:/])")
@@ -91,13 +93,70 @@ class Lab(Tab):
 
     def __init__(self, browser, server):
         super().__init__(browser, server)
-        self.page.goto(f"{server.url}/lab/tree/{server.write([''])}?token={server.token}&reset")
+        self.page.on("dialog", lambda dialog: dialog.accept())
+        self.open(server.write([""]))
+
+    def open(self, name):
+        """Go to a notebook, and wait for its kernel."""
+        self.page.goto(f"{self.server.url}/lab/tree/{name}?token={self.server.token}&reset")
         self.page.wait_for_function(
             f"() => {KERNEL}?.connectionStatus === 'connected' && {KERNEL}.status === 'idle'"
         )
         self.page.evaluate(
             "async () => { await jupyterapp.restored; jupyterapp.shell.collapseLeft() }"
         )
+
+    def leave(self):
+        self.page.goto("about:blank")
+
+    def reload(self):
+        """Save the notebook and load the page again. The kernel goes on."""
+        name = self.page.evaluate(
+            f"async () => {{ await {NOTEBOOK}.context.save(); return {NOTEBOOK}.context.path }}"
+        )
+        self.leave()
+        self.open(name)
+
+    @contextmanager
+    def unanswered(self):
+        """Keep requests waiting, as a running cell does in a kernel without subshells."""
+        self.run(
+            "from whyglass.widgets.requests import Requests as _Requests\n"
+            "_receive, _waiting = _Requests.receive, []\n"
+            "_Requests.receive = lambda *request: _waiting.append(request)"
+        )
+        try:
+            yield
+        finally:
+            self.run("_Requests.receive = _receive\nwhile _waiting: _receive(*_waiting.pop(0))")
+
+    @contextmanager
+    def disconnected(self):
+        """Close the kernel's socket, and keep Lab from opening another."""
+        restore = self.page.evaluate_handle(
+            f"""() => {{
+              const kernel = {KERNEL}, create = kernel._createSocket;
+              kernel._createSocket = () => {{}};
+              kernel._ws.close();
+              return {{ kernel, create }};
+            }}"""
+        )
+        try:
+            yield
+        finally:
+            restore.evaluate(
+                "({ kernel, create }) => { kernel._createSocket = create; return kernel.reconnect() }"
+            )
+
+    def interrupt(self):
+        self.page.evaluate(f"() => {KERNEL}.interrupt()")
+
+    def until(self, expression):
+        """Wait until a Python expression is true."""
+        deadline = time.monotonic() + 60
+        while not self.value(f"bool({expression})"):
+            assert time.monotonic() < deadline, f"Never true: {expression}"
+            self.page.wait_for_timeout(200)
 
     def show(self, code):
         """Run the cell with this code, and return its first view once it is current."""
@@ -124,7 +183,7 @@ class Lab(Tab):
         return self.page.evaluate(
             f"""async ([code, wait]) => {{
               let printed = '';
-              const future = {KERNEL}.requestExecute({{ code }});
+              const future = {KERNEL}.requestExecute({{ code, stop_on_error: false }});
               future.onIOPub = ({{ content }}) => {{ printed += content.text ?? '' }};
               const {{ content }} = wait ? await future.done : {{ content: {{}} }};
               if (content.ename) throw new Error(content.ename + ': ' + content.evalue);

@@ -41,7 +41,7 @@ def assert_one_axis(view, results):
     np.testing.assert_allclose(line(values), pixels, atol=1)
 
 
-def test_a_drag_shows_each_models_own_numbers_while_the_kernel_is_busy(lab, tmp_path):
+def test_a_drag_shows_each_models_own_numbers_while_the_kernel_is_busy(lab):
     scene = models, X, _ = rivals.additive()
     view = lab.show(START + "w = wg.compare(*rivals.additive(), feature='age'); w")
     expect(view.get_by_label("Common scale")).to_have_text("Common scale: log-odds")
@@ -49,16 +49,10 @@ def test_a_drag_shows_each_models_own_numbers_while_the_kernel_is_busy(lab, tmp_
     for _ in drag(slider(view, "age"), [0.5]):
         lab.settle()
 
-    # While the kernel is held by this cell, it answers no request.
-    gate = tmp_path / "gate"
-    hold = f"import os, time\nwhile not os.path.exists({str(gate)!r}): time.sleep(0.02)"
-    lab.run(hold, wait=False)
-    try:
+    with lab.unanswered():
         for _ in drag(slider(view, "age"), [0.05, 0.95]):
             lab.settle()
             assert_one_axis(view, assert_shows(view, scene, 0, age=slider_value(view, "age")))
-    finally:
-        gate.touch()
     lab.settle()
     assert lab.value("[w.edits, w.feature]") == [{"age": slider_value(view, "age")}, "age"]
 

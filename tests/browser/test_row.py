@@ -1,5 +1,4 @@
 import re
-from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -32,20 +31,6 @@ def assert_shows(view, row, target="repaid", scale="auto", **edits):
 
 def picture(view):
     return view.locator(".wg-effect canvas").evaluate("canvas => canvas.toDataURL()")
-
-
-@contextmanager
-def busy_kernel(lab, folder):
-    """While a cell runs, the kernel answers no request."""
-    signal = folder / "finished"
-    lab.run(
-        f"import os, time\nwhile not os.path.exists({str(signal)!r}): time.sleep(0.05)", wait=False
-    )
-    try:
-        yield
-    finally:
-        signal.touch()
-    lab.run("pass")
 
 
 def await_requests(lab):
@@ -120,11 +105,11 @@ def test_traits_work_both_ways(lab):
     assert lab.value("w.edits['age']") == 33
 
 
-def test_a_drag_needs_no_kernel(lab, tmp_path):
+def test_a_drag_needs_no_kernel(lab):
     view = lab.show(LOANS)
     expect(view.get_by_role("button", name="Make age missing")).to_be_attached()
     expect(view.get_by_role("button", name="Make income missing")).to_be_attached()
-    with busy_kernel(lab, tmp_path):
+    with lab.unanswered():
         force = view.get_by_role("img", name="Force bar")
         pictures, bars, axes = set(), set(), set()
         for _ in drag(slider(view, "income"), [0.1, 0.5, 0.9]):
@@ -149,10 +134,10 @@ def test_a_drag_needs_no_kernel(lab, tmp_path):
     assert lab.value("w.edits") == {"income": slider_value(view, "income")}
 
 
-def test_choosing_a_listed_row_needs_no_kernel(lab, tmp_path):
+def test_choosing_a_listed_row_needs_no_kernel(lab):
     view = lab.show(LOANS)
     await_requests(lab)
-    with busy_kernel(lab, tmp_path):
+    with lab.unanswered():
         view.locator("[data-row='3']").click()
         lab.page.keyboard.press("ArrowDown")
         lab.settle()
@@ -163,7 +148,7 @@ def test_choosing_a_listed_row_needs_no_kernel(lab, tmp_path):
     assert_shows(view, 4, target="lost")
 
 
-def test_lime_follows_edits_and_its_width_needs_no_kernel(lab, tmp_path):
+def test_lime_follows_edits_and_its_width_needs_no_kernel(lab):
     model, X, _ = scenes.loans()
     view = lab.show(LOANS)
 
@@ -183,7 +168,7 @@ def test_lime_follows_edits_and_its_width_needs_no_kernel(lab, tmp_path):
     view.get_by_role("button", name="LIME").click()
     type_value(view, "age", "20")
     assert_lime(None)
-    with busy_kernel(lab, tmp_path):
+    with lab.unanswered():
         for _ in drag(slider(view, "Kernel width"), [0.0, 0.9]):
             assert_lime(slider_value(view, "Kernel width"))
 

@@ -13,7 +13,8 @@ from IPython.display import display
 from whyglass.data.names import unknown
 from whyglass.widgets.params import Param
 from whyglass.widgets.picture import Picture
-from whyglass.widgets.requests import Requests, interactive
+from whyglass.widgets.requests import Requests, answer_during_cells, interactive
+from whyglass.widgets.tenure import Tenure, loosen
 
 STATIC = Path(__file__).parents[1] / "static"
 
@@ -104,6 +105,7 @@ class View(_Guarded):
         mark = f"whyglass-{uuid.uuid4().hex[:12]}"
         self._picture = Picture(mark, self._pictured)
         self._requests = Requests(self, self._handler, self._reply)
+        self._tenure = Tenure(self)
         known = [n for n in self.trait_names() if n[0] != "_" and n not in ("comm", "keys", "log")]
         for name, value in traits.items():
             if name not in known:
@@ -112,21 +114,42 @@ class View(_Guarded):
         self._view, self._info, self._mark = view, info, mark
         self._esm, self._bundle = static_text("loader.js"), Bundle.current()
         super().__init__()
+        loosen(self)
+        answer_during_cells(self.comm)
         self.on_msg(lambda _, content, buffers: self._requests.receive(content))
         self.observe(lambda _: self._picture.outdate())
 
     def close(self) -> None:
         """Remove the widget's views and stop its work."""
-        if hasattr(self, "_requests"):
+        if hasattr(self, "_tenure"):
             self._requests.close()
             self._picture.close()
-        super().close()
+            self._tenure.end()
+        if getattr(self, "comm", None) is not None:
+            super().close()
+            self.layout.close()
 
     @interactive
     def _alive(self, params: Param) -> None:
-        """Any reply tells the view that it has a kernel."""
+        """A viewer has arrived. The reply tells it that it has a kernel."""
+        if self.comm is not None:
+            self._tenure.arrive(params["viewer"].text(64))
+
+    @interactive
+    def _left(self, params: Param) -> None:
+        """A viewer's output has been ``removed``, or else its page has gone."""
+        self._tenure.leave(params["viewer"].text(64), removed=params["removed"].flag())
+        if self._tenure.deserted:
+            self._picture.close()
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        # A lone panel's viewers speak to its owner, which keeps it.
+        getattr(self, "_owner", self)._tenure.show()
+        return super()._repr_mimebundle_(**kwargs)
 
     def _ipython_display_(self) -> None:
+        if self.comm is None:
+            raise RuntimeError(f"This {type(self).__name__} has been closed. Make a new one.")
         data, metadata = self._repr_mimebundle_() or ({}, {})
         data["text/plain"] = f"A whyglass {type(self).__name__}. It needs a running notebook."
         display(data, metadata=metadata, raw=True)

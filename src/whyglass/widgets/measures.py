@@ -131,7 +131,7 @@ class Refitting:
         self.thread.start()
 
     def _stopped(self) -> bool:
-        return self.stopping or self._view.comm is None or not threading.main_thread().is_alive()
+        return self.stopping or self._view._tenure.deserted or not threading.main_thread().is_alive()
 
     def _run(self, steps: Iterator[Elimination]) -> None:
         try:

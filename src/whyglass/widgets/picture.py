@@ -126,6 +126,12 @@ def _draw(subject: Any) -> tuple[str, int]:
     item = subject if isinstance(subject, Result) else subject.chart().to_dict(validate=False)
     command = [sys.executable, "-P", "-c", _DRAW]
     png = subprocess.run(
-        command, input=cloudpickle.dumps(item), capture_output=True, check=True, timeout=120
+        command,
+        input=cloudpickle.dumps(item),
+        capture_output=True,
+        check=True,
+        timeout=120,
+        # Interrupting a cell signals the kernel's whole group, and would leave an old picture.
+        start_new_session=True,
     ).stdout
     return base64.b64encode(png).decode(), int.from_bytes(png[16:20]) // _PIXEL_RATIO

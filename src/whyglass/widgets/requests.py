@@ -1,6 +1,7 @@
 """Answering a browser's requests: each ends in a result, an error or a cancellation."""
 
 import logging
+import threading
 from collections.abc import Callable, Generator
 from typing import Any, TypeVar
 
@@ -28,6 +29,22 @@ def background(handler: Handler) -> Handler:
     """
     handler.lane = "background"  # type: ignore[attr-defined]
     return handler
+
+
+def answer_during_cells(comm: Any) -> None:
+    """Take a widget's requests on the subshell that JupyterLab sends them to.
+
+    ipykernel would divert them to the main shell, behind every cell of a Run All. A request holds
+    all that its answer depends on, so it need not wait. Changes to traits still do: they must not
+    happen in the middle of the user's code.
+    """
+
+    def route(data: Any, subshell: str | None) -> str | None:
+        # ipykernel notes each reply's id, and would never forget it.
+        comm._reply_subshell_ids.clear()
+        return subshell if isinstance(data, dict) and data.get("method") == "custom" else None
+
+    comm._reply_subshell_for = route
 
 
 class Requests:
@@ -65,7 +82,7 @@ class Requests:
 
         def job() -> Job:
             try:
-                if not self._closed:
+                if not self._closed and threading.main_thread().is_alive():
                     work()
             except Exception:
                 _log.debug("Work ahead of need failed", exc_info=True)
@@ -89,7 +106,8 @@ class Requests:
 
     def _answer(self, request: str, ticket: object, handler: Any, params: Param) -> Job:
         def wanted() -> bool:
-            return self._open.get(request) is ticket
+            # A kernel that is shutting down waits for this thread.
+            return self._open.get(request) is ticket and threading.main_thread().is_alive()
 
         try:
             if not wanted():
