@@ -1,8 +1,8 @@
 import panels from "all:panels";
 import { useErrorBoundary } from "preact/hooks";
-import { Notice, Segmented, Select } from "../components/controls";
-import { SCALE_NAMES } from "../components/format";
+import { Notice } from "../components/controls";
 import { CohortChip, RowChip } from "../explorer/chips";
+import { Settings } from "../explorer/choices";
 import { useActions, useCohort, useInfo, useShared } from "../explorer/state";
 import { useSurroundings } from "../host/root";
 
@@ -10,13 +10,12 @@ export default function Explorer() {
   const { alone } = useSurroundings();
   const info = useInfo();
   const { set } = useActions();
-  const [tab, target, scale] = [useShared("tab"), useShared("target"), useShared("scale")];
+  const tab = useShared("tab");
   const offered = info.panels
     .filter((name) => name in panels && (panels[name].suits?.(info) ?? true))
     .sort((a, b) => panels[a].order - panels[b].order);
   const tabs = alone ? [alone] : offered;
   const shown = tabs.includes(tab) ? tab : tabs[0];
-  const noun = info.kind === "value" ? "Output" : "Class";
 
   const cohort = useCohort();
   const opener = (name: string) =>
@@ -48,28 +47,7 @@ export default function Explorer() {
           ))}
         </div>
         <div class="wg-settings">
-          {info.linked && (
-            <Segmented<typeof scale>
-              label="Scale"
-              value={scale}
-              options={[
-                ["auto", SCALE_NAMES[info.scales.auto]],
-                ["prediction", info.kind === "probability" ? "probability" : "prediction"],
-              ]}
-              onChange={(scale) => set({ scale })}
-            />
-          )}
-          {info.outputs.length > 1 && (
-            <span class="wg-field">
-              {noun}
-              <Select
-                label={noun}
-                value={target}
-                options={info.outputs.map(({ label }, k) => [k, label] as const)}
-                onChange={(target) => set({ target })}
-              />
-            </span>
-          )}
+          <Settings />
         </div>
       </div>
       {(shown !== "row" || cohort) && (

@@ -145,8 +145,18 @@ class Lab(Tab):
             yield
         finally:
             restore.evaluate(
-                "({ kernel, create }) => { kernel._createSocket = create; return kernel.reconnect() }"
+                "({ kernel, create }) => (kernel._createSocket = create, kernel.reconnect())"
             )
+
+    def occupy(self, code):
+        """Queue code as Run All would, and return once it has begun."""
+        self.page.evaluate(
+            f"""code => new Promise(begun => {{
+              const future = {KERNEL}.requestExecute({{ code, stop_on_error: false }});
+              future.onIOPub = ({{ content }}) => content.text && begun();
+            }})""",
+            f"print('begun', flush=True)\n{code}",
+        )
 
     def interrupt(self):
         self.page.evaluate(f"() => {KERNEL}.interrupt()")

@@ -126,7 +126,7 @@ def test_work_stops_with_its_view(lab, ending):
 
 def test_views_work_while_later_cells_run_and_after_an_interrupt(lab):
     lab.start(EVERY_KIND)
-    lab.run("import time\nwhile True: time.sleep(0.01)", wait=False)
+    lab.occupy("import time\nwhile True: time.sleep(0.01)")
     views = settled(lab, KINDS)
     assert all(views.evaluate_all(NUMBERS))
     type_value(views.first, "age", "61")
@@ -143,8 +143,7 @@ def test_an_interrupt_leaves_background_work_to_finish(lab):
     type_value(view, "a", "17")
     lab.until("model.waiting")
     lab.interrupt()
-    lab.run("w.explanation", wait=False)
-    lab.page.wait_for_timeout(300)
+    lab.occupy("w.explanation")
     lab.interrupt()
     lab.run("model.gate.set()")
     lab.settle()

@@ -131,7 +131,8 @@ class Refitting:
         self.thread.start()
 
     def _stopped(self) -> bool:
-        return self.stopping or self._view._tenure.deserted or not threading.main_thread().is_alive()
+        wanted = threading.main_thread().is_alive() and not self._view._tenure.deserted
+        return self.stopping or not wanted
 
     def _run(self, steps: Iterator[Elimination]) -> None:
         try:

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Generator
 from typing import Any, TypeVar
 
+from whyglass.models.watch import confirmed
 from whyglass.widgets.lanes import Job, Lane
 from whyglass.widgets.params import Param
 from whyglass.widgets.wire import encode, error_text
@@ -112,7 +113,7 @@ class Requests:
         try:
             if not wanted():
                 return
-            result = handler(self._view, params)
+            result = confirmed(handler, may_fail=True)(self._view, params)
             if isinstance(result, Generator):
                 for part in result:
                     if part is not None and wanted():

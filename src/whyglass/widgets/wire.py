@@ -36,8 +36,13 @@ def encode(value: Any, buffers: list[bytes]) -> Any:
 
 
 def error_text(error: BaseException) -> str:
-    """An error as a visitor may see it: its message, and no traceback."""
+    """An error as a visitor may see it: its message and its notes, and no traceback."""
     text = str(error).strip()
     if type(error) is not ValueError or not text:
         text = f"{type(error).__name__}: {text}".removesuffix(": ")
-    return text if len(text) <= _LONGEST_ERROR else text[:_LONGEST_ERROR] + "…"
+    if len(text) > _LONGEST_ERROR:
+        text = text[:_LONGEST_ERROR] + "…"
+    notes = getattr(error, "__notes__", ())
+    if notes and not text.endswith((".", "!", "?", "…")):
+        text += "."
+    return " ".join([text, *notes])
