@@ -23,6 +23,7 @@ export default {
     page.whyglassBundles.set(reference, loading);
     const views = await loading;
     const owner = model.get("_owner") ? await host.getModel(model.get("_owner")) : model;
+    await views.restoreHearing(owner, owner.get("_mark"));
     const kernel = views.kernelHost(owner, reference);
     const unmount = views.mount(el, kernel, {
       view: model.get("_view"),

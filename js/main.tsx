@@ -4,6 +4,7 @@ import { render } from "preact";
 import { Root } from "./host/root";
 import type { Host } from "./host/types";
 
+export { restoreHearing } from "./host/connection";
 export { kernelHost } from "./host/kernel";
 export { replacePicture } from "./host/picture";
 

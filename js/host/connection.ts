@@ -67,3 +67,23 @@ export function watchKernel(model: AnyModel, reference: string, changed: (link: 
   look();
   return () => wire("disconnect");
 }
+
+interface Deafened {
+  comm?: { on_msg(handler: unknown): void; send(data: object): void };
+  _handle_comm_msg?(message: object): Promise<void>;
+}
+
+/**
+ * Makes the widget with this id hear its kernel again, if anywidget has given up on it.
+ *
+ * anywidget drops every message to a widget whose module took over two seconds to load. On a busy
+ * machine, drawing the views before it can take that long.
+ */
+export async function restoreHearing(model: AnyModel, id: string) {
+  const widget = (await model.widget_manager.get_model(id)) as unknown as Deafened;
+  await widget._handle_comm_msg?.({ content: { data: {} } }).catch(() => {
+    const plain = Object.getPrototypeOf(Object.getPrototypeOf(widget));
+    widget.comm?.on_msg(plain._handle_comm_msg.bind(widget));
+    widget.comm?.send({ method: "request_state" });
+  });
+}

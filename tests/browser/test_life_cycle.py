@@ -25,6 +25,11 @@ display(*views)
 w = views[0]
 """
 KINDS = 6
+UNTIL_INTERRUPTED = """
+import contextlib, time
+with contextlib.suppress(KeyboardInterrupt):
+    while True: time.sleep(0.01)
+"""
 SLOW = """
 import whyglass as wg
 from browser import gated, scenes
@@ -68,6 +73,7 @@ def test_every_kind_survives_a_reload_and_a_lost_connection(lab):
     views.last.get_by_role("button", name="tutorial").click()
     lab.until("w.edits == {'age': 61}")
     lab.settle()
+    assert_shows(views.first, 3, age=61)
     before = views.evaluate_all(NUMBERS)
     assert all(before)
 
@@ -83,6 +89,25 @@ def test_every_kind_survives_a_reload_and_a_lost_connection(lab):
     type_value(views.first, "age", "22")
     lab.settle()
     assert_shows(views.first, 3, age=22)
+
+
+def test_a_view_that_was_slow_to_load_still_hears_its_kernel(lab):
+    lab.page.evaluate(
+        """() => {
+          window.patient = AbortSignal.timeout;
+          AbortSignal.timeout = () => ({ addEventListener: (_, expire) => expire() });
+        }"""
+    )
+    try:
+        view = lab.show(LOANS + "; w.row = 2; w")
+    finally:
+        lab.page.evaluate("() => { AbortSignal.timeout = window.patient }")
+    assert_shows(view, 2)
+    lab.run("w.row = 5")
+    lab.settle()
+    assert_shows(view, 5)
+    assert set(lab.errors) == {"[anywidget] Failed to initialize model."}
+    lab.errors.clear()
 
 
 def test_removed_views_leave_no_thread_and_let_go_of_their_models(lab):
@@ -124,15 +149,16 @@ def test_work_stops_with_its_view(lab, ending):
         lab.until("(gc.collect(), ref() is None)[1]")
 
 
-def test_views_work_while_later_cells_run_and_after_an_interrupt(lab):
-    lab.start(EVERY_KIND)
-    lab.occupy("import time\nwhile True: time.sleep(0.01)")
-    views = settled(lab, KINDS)
-    assert all(views.evaluate_all(NUMBERS))
-    type_value(views.first, "age", "61")
-    lab.settle()
-    assert_shows(views.first, 0, age=61)
-    lab.interrupt()
+def test_views_work_while_a_cell_runs_and_after_an_interrupt(lab):
+    lab.start(EVERY_KIND + UNTIL_INTERRUPTED)
+    try:
+        views = settled(lab, KINDS)
+        assert all(views.evaluate_all(NUMBERS))
+        type_value(views.first, "age", "61")
+        lab.settle()
+        assert_shows(views.first, 0, age=61)
+    finally:
+        lab.interrupt()
     lab.until("w.edits == {'age': 61}")
 
 

@@ -113,7 +113,7 @@ class View(_Guarded):
             setattr(self, name, value)
         self._view, self._info, self._mark = view, info, mark
         self._esm, self._bundle = static_text("loader.js"), Bundle.current()
-        super().__init__()
+        super().__init__(model_id=mark)
         loosen(self)
         answer_during_cells(self.comm)
         self.on_msg(lambda _, content, buffers: self._requests.receive(content))

@@ -12,6 +12,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from subprocess import PIPE
 from typing import Any
 
 import cloudpickle
@@ -51,6 +52,7 @@ class Picture:
         self._shown = self._stale = self._waiting = False
         self._due = 0.0
         self._drawn: Any = None
+        self._process: subprocess.Popen[bytes] | None = None
 
     def show(self) -> None:
         """Add the output to the running cell."""
@@ -85,6 +87,8 @@ class Picture:
     def close(self) -> None:
         """Stop drawing. The last picture stays."""
         self._shown = False
+        if self._process:
+            self._process.kill()
 
     def _keep_up(self) -> None:
         while True:
@@ -105,7 +109,7 @@ class Picture:
             subject = self._subject()
             if subject is None or subject is self._drawn:
                 return None
-            png, width = _draw(subject)
+            png, width = self._draw(subject)
         except Exception:  # The live view says what is wrong.
             _log.debug("A view's picture could not be drawn", exc_info=True)
             return None
@@ -116,22 +120,22 @@ class Picture:
         html = f'<img class="{self._mark}" alt="{_ALT}" width="{width}" src="{source}">'
         return {"text/html": html, _PNG: png, "text/plain": _ALT}, {_PNG: {"width": width}}
 
+    def _draw(self, subject: Any) -> tuple[str, int]:
+        """A subject's chart as a PNG in base 64, and its width on a page.
 
-def _draw(subject: Any) -> tuple[str, int]:
-    """A subject's chart as a PNG in base 64, and its width on a page.
-
-    vl-convert holds the interpreter's lock while it draws, which would freeze the views and any
-    running cell, and importing Altair slows them for seconds. So both get a process of their own.
-    """
-    item = subject if isinstance(subject, Result) else subject.chart().to_dict(validate=False)
-    command = [sys.executable, "-P", "-c", _DRAW]
-    png = subprocess.run(
-        command,
-        input=cloudpickle.dumps(item),
-        capture_output=True,
-        check=True,
-        timeout=120,
+        vl-convert holds the interpreter's lock while it draws, which would freeze the views and
+        any running cell, and importing Altair slows them for seconds. So both get a process.
+        """
+        item = subject if isinstance(subject, Result) else subject.chart().to_dict(validate=False)
+        command = [sys.executable, "-P", "-c", _DRAW]
         # Interrupting a cell signals the kernel's whole group, and would leave an old picture.
-        start_new_session=True,
-    ).stdout
-    return base64.b64encode(png).decode(), int.from_bytes(png[16:20]) // _PIXEL_RATIO
+        with subprocess.Popen(
+            command, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True
+        ) as self._process:
+            try:
+                png, errors = self._process.communicate(cloudpickle.dumps(item), timeout=120)
+            finally:
+                self._process.kill()
+        if self._process.returncode:
+            raise RuntimeError(errors.decode(errors="replace"))
+        return base64.b64encode(png).decode(), int.from_bytes(png[16:20]) // _PIXEL_RATIO
