@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from whyglass.arrays import Floats
-from whyglass.data.column import MOST_STOPS, Column, ColumnKind
+from whyglass.data.column import MOST_STOPS, SAMPLE, Column, ColumnKind
 
 # Each stop of a slider carries a SHAP value for every column.
 SWEPT_VALUES = 1_000_000
@@ -52,3 +52,11 @@ class SparseColumn(Column):
     @cached_property
     def _stops(self) -> list[Any]:
         return self._spread(int(np.clip(SWEPT_VALUES // self._shape[1], FEWEST_STOPS, MOST_STOPS)))
+
+    def _spread(self, count: int) -> list[Any]:
+        """A sample of a long column would miss most of the few cells that it stores."""
+        stored, length = self._stored, self._shape[0]
+        if length <= SAMPLE or 2 * len(stored) > length:
+            return super()._spread(count)
+        cells = np.append(stored, np.zeros(len(stored) + 1, stored.dtype))
+        return Column(self.name, pd.Series(cells))._spread(count)

@@ -141,12 +141,10 @@ def changeable(context: Context) -> list[int]:
 
 def has_order(column: Column) -> bool:
     """Whether a column can be said to move up or down."""
+    if column.kind != "level":
+        return True
     dtype = column.values.dtype
-    return (
-        column.kind != "level"
-        or bool(getattr(dtype, "ordered", False))
-        or pd.api.types.is_bool_dtype(dtype)
-    )
+    return bool(getattr(dtype, "ordered", False)) or pd.api.types.is_bool_dtype(dtype)
 
 
 def _values(column: Column) -> Values:
