@@ -28,6 +28,7 @@ from whyglass.arrays import Floats
 from whyglass.charts.display import Chart, attach
 from whyglass.charts.pdp_data import LINES, datasets, from_first, shown
 from whyglass.charts.points import column_axis
+from whyglass.charts.points_data import level_count
 from whyglass.charts.scales import number_text, output_axis, percent_text, unit_parameters
 from whyglass.charts.style import ACCENT, INK, MUTED, PAPER, WIDTH, styled
 from whyglass.data.column import Column
@@ -147,6 +148,11 @@ def spec(axis: str = "number", kind: str = "value", height: int = 280, rows: boo
             layer("individual", detail="line:N").mark_line(**thin),
             *[twins.mark_line(strokeWidth=5, **twin)] * rows,
             layer("average").mark_line(color=INK, strokeWidth=2),
+            # A line through one point has no ink.
+            layer("average")
+            .transform_joinaggregate(points="count()")
+            .transform_filter("datum.points == 1")
+            .mark_circle(color=INK, size=60, opacity=1),
             layer("held").mark_line(color=INK, strokeWidth=1.5, strokeDash=[4, 3], clip=True),
             layer("own").mark_line(color=ACCENT, strokeWidth=2.5),
             points.mark_circle(size=60 if rows else 200, opacity=0),
@@ -185,7 +191,7 @@ def narrow(column: Column, grid: Sequence[Any]) -> tuple[list[int], int, list[st
         raise ValueError(f"The grid for {column.label} has no value to plot. Add one.")
     if column.kind != "level":
         return kept, 280, []
-    total = max(len(grid), len(column.counts) + column.has_missing)
+    total = max(len(grid), level_count(column))
     note = f"The {len(kept)} most frequent of {total:,} levels."
     return kept, 24 * len(kept) + 8, [note] * (len(kept) < len(grid))
 

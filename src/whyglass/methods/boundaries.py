@@ -136,7 +136,7 @@ def prepare(context: Context, models: Mapping[str, Any]) -> dict[str, Model]:
     prepared = {}
     for name, given in models.items():
         model = context.model if given is context.model.estimator else given
-        model = model if isinstance(model, Model) else Model(model, context.table)
+        model = model if isinstance(model, Model) else Model(model, context.table, context.y)
         if not picks_classes(model, context.table):
             raise ValueError(f"The model {name!r} predicts numbers. Pass classifiers only.")
         if set(model.outputs).isdisjoint(context.model.outputs):
@@ -154,8 +154,8 @@ def typical_row(context: Context) -> Table:
     def build() -> Table:
         table = context.table
         sources = [_typical(context, j) for j in range(table.width)]
-        rows, sources = np.unique(sources, return_inverse=True)
-        return table.take(rows).mix(np.array([sources]))
+        rows, places = np.unique(sources, return_inverse=True)
+        return table.take(rows).mix(places[None])
 
     return context.cached("typical row", build)
 

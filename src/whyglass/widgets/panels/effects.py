@@ -121,7 +121,16 @@ def dependence(view: Explorer, params: Param) -> Parts:
         table, values, stderr = sample.shap.rows, sample.shap.values, sample.shap.stderr
         partner = dependence_data.find_partner(table, values, j) if given is None else given
         data = dependence_data.datasets(
-            table, values, stderr, output, j, partner, sample.positions, LEVELS, column.kind
+            table,
+            values,
+            stderr,
+            output,
+            j,
+            partner,
+            sample.positions,
+            LEVELS,
+            column.kind,
+            column.unit,
         )
         lanes = column.values.array[data["lanes"]["example"].to_numpy()] if "lanes" in data else []
         yield {

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from whyglass.charts import pdp_data
+from whyglass.charts.points_data import level_count
 from whyglass.data.column import MOST_STOPS
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
@@ -21,7 +22,7 @@ from whyglass.widgets.params import Param
 from whyglass.widgets.requests import background, interactive
 from whyglass.widgets.scenario import Scenario, read_column, read_output
 from whyglass.widgets.specs import stored_spec
-from whyglass.widgets.sweeps import Part, Sweep, shap_part
+from whyglass.widgets.sweeps import Part, Sweep, came_fast, shap_part
 from whyglass.widgets.wire import error_text
 
 MOST_CONTROLS = 32
@@ -181,7 +182,7 @@ def effects(view: Explorer, params: Param) -> Iterator[Part]:
             "grid": cells.cells(column, grid),
             "rows": len(individual),
             "lines": min(len(individual), pdp_data.LINES),
-            "levels": len(column.counts) + column.has_missing if column.kind == "level" else None,
+            "levels": level_count(column) if column.kind == "level" else None,
         }
 
 
@@ -265,11 +266,8 @@ def _own_cells(context: Context, row: Table) -> list[Part]:
 
 
 def _is_fast(view: Explorer, scenario: Scenario) -> bool:
-    """A route can be open to a model and still decline it, which only a result shows."""
     unedited = Scenario(view.context, scenario.row, (), scenario.output)
-    return values.is_fast(view.context, scenario.output) and not view.explain(
-        unedited
-    ).method.startswith("model-agnostic")
+    return values.is_fast(view.context, scenario.output) and came_fast(view.explain(unedited))
 
 
 def _columns(context: Context, params: Param) -> list[int]:
