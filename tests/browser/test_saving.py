@@ -2,10 +2,9 @@ import sys
 from contextlib import closing
 
 import nbformat
-import numpy as np
 import pytest
-from browser import scenes
-from browser.gestures import drag, listed_rows, prediction, shap_values, slider, slider_value
+from browser import scenes, shown
+from browser.gestures import drag, listed_rows, prediction, slider, slider_value
 from browser.pages import NOTEBOOK, Tab
 from nbclient import NotebookClient
 from playwright.sync_api import expect
@@ -36,13 +35,8 @@ def opened(chromium, tmp_path):
     assert (set(asked), tab.errors, logged) == ({path.as_uri()}, [], [])
 
 
-def assert_shows(view, row, target="repaid", **edits):
-    model, X, _ = scenes.loans()
-    edited = X.iloc[[row]].assign(**edits)
-    own = model.predict_proba(edited)[0, list(model.classes_).index(target)]
-    assert prediction(view) == pytest.approx(own, abs=1e-9)
-    expected = wg.Explainer(model, X, target=target).shap(edited).values[0]
-    np.testing.assert_allclose(shap_values(view), expected, atol=1e-5)
+def assert_shows(view, *scenario, **edits):
+    shown.assert_shows(view, *scenario, **edits)
     expect(view.get_by_role("alert")).to_have_count(0)
 
 

@@ -12,6 +12,7 @@ from whyglass.charts.wording import portion
 from whyglass.data.cohorts import Cohort
 from whyglass.methods.context import Context
 from whyglass.methods.importance import rankings
+from whyglass.methods.recent import recent
 from whyglass.results.rankings import WORDING, ColumnRanking, PairRanking
 from whyglass.widgets import cells
 from whyglass.widgets.cohort import read_cohort
@@ -21,6 +22,7 @@ from whyglass.widgets.population import shuffled
 from whyglass.widgets.requests import background, interactive
 from whyglass.widgets.scenario import read_column, read_output
 from whyglass.widgets.specs import stored_spec
+from whyglass.widgets.sweeps import Part
 
 MOST_SHOWN = 50
 FIRST_ROWS = 300
@@ -28,8 +30,6 @@ FIRST_ROWS = 300
 SLOW_MEASURES = ("mutual_information", "kendall")
 QUICK_CELLS = 1_000_000
 KEPT_ANSWERS = 32
-
-Part = dict[str, Any]
 
 
 @background
@@ -94,11 +94,10 @@ def _ranked(
 ) -> Iterator[Part | None]:
     context, cohort = view.context, read_cohort(view, params)
     target = read_output(context, params).label
-    kept: dict[Any, Part] = context.cached("drawn rankings", dict)
     most = params["most"].integer(2, MOST_SHOWN)
-    key = (measure, target, cohort, most)
-    if key in kept:
-        yield kept[key]
+    kept = recent(context, "drawn rankings", (measure, target, cohort, most), KEPT_ANSWERS)
+    if kept:
+        yield kept["part"]
         return
     rows = None if cohort is None else cohort.positions
     total = len(context.table if cohort is None else cohort)
@@ -111,9 +110,7 @@ def _ranked(
         part = draw(ranking, most)
         # A half-filled answer would take back some of what the first look has shown.
         yield None if looks else part
-    kept[key] = part
-    if len(kept) > KEPT_ANSWERS:
-        del kept[next(iter(kept))]
+    kept["part"] = part
     if looks:
         yield part
 
