@@ -66,6 +66,14 @@ def test_an_answer_that_undoes_an_edit_leaves_no_edit():
     assert answer["changes"] == [{"column": 0, "old": "False", "new": "True"}]
 
 
+def test_strong_columns_are_listed_before_an_unused_identifier():
+    X = pd.DataFrame({"id": range(40), "weak": np.arange(40) % 7, "strong": np.arange(40) % 9})
+    visitor = Visitor(wg.explore(lambda rows: rows["weak"] + 9 * rows["strong"], X))
+    [start] = visitor.ask("whatif.start", **scenario())
+    assert [line["column"] for line in start["columns"]] == [2, 1, 0]
+    assert visitor.ask("cohorts.order") == [[2, 1, 0]]
+
+
 def test_columns_that_are_not_offered_never_change():
     model, X, y = loans()
     visitor = Visitor(wg.Explainer(model, X, y).explore(columns=["city"]))

@@ -32,13 +32,17 @@ export function Histograms({ predicted }: { predicted: boolean }) {
   ];
   const [search, setSearch] = useKept("cohorts.search", "");
   const [page, setPage] = useState(0);
-  // The order is settled on opening, so that no histogram moves under the hand.
-  const order = useMemo(() => {
-    const filtered = (cohort ?? []).flatMap(({ column }) => column ?? []);
-    return [...new Set([filtered, feature ?? [], [...info.columns.keys()]].flat())];
-  }, []);
   const own = ofModel(info, target).slice(0, 3);
   const room = CARDS - own.length;
+  const paged = info.columns.length > room;
+  const strong = useRequest<number[]>("cohorts.order", paged ? {} : null);
+  const ranked = strong.value ?? (paged && !strong.error ? [] : [...info.columns.keys()]);
+  // The order is settled on opening, so that no histogram moves under the hand.
+  const first = useMemo(
+    () => [(cohort ?? []).flatMap(({ column }) => column ?? []), feature ?? []].flat(),
+    [],
+  );
+  const order = [...new Set([...first, ...ranked])];
   const sought = search.trim().toLowerCase();
   const matches = order.filter((column) => info.columns[column].toLowerCase().includes(sought));
   const subjects = [...own, ...matches.slice(page * room, (page + 1) * room).map(ofColumn)];
@@ -56,7 +60,7 @@ export function Histograms({ predicted }: { predicted: boolean }) {
     <>
       <div class="wg-caption">
         <span class="wg-question">Which rows? Brush a range or click a level.</span>
-        {info.columns.length > room && (
+        {paged && (
           <span class="wg-field">
             <Search
               label="Find a column"

@@ -10,6 +10,7 @@ from whyglass.charts import cohorts_data, histogram_data
 from whyglass.data.column import MOST_STOPS, Column
 from whyglass.data.filters import SUBJECTS, Filter
 from whyglass.methods import subjects
+from whyglass.methods.boundaries import telling_columns
 from whyglass.methods.cohorts import Explained, compare_explained, find_cohort
 from whyglass.methods.context import Context
 from whyglass.results.cohorts import CohortComparison
@@ -43,6 +44,12 @@ def histograms(view: Explorer, params: Param) -> list[Part | None]:
         _histogram(context, given, rows) if given["on"] in ready else None
         for given in _subjects(context, params)
     ]
+
+
+@background
+def order(view: Explorer, params: Param) -> list[int]:
+    """Every column, beginning with those that the model heeds most."""
+    return telling_columns(view.context)
 
 
 @interactive

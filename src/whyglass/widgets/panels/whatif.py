@@ -1,6 +1,7 @@
 """The What if panel: changes that would give another prediction, and the pinned scenarios."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 
 from whyglass.charts import shifts_data
 from whyglass.data.table import Table
+from whyglass.methods.boundaries import telling_columns
 from whyglass.methods.context import Context
 from whyglass.methods.counterfactuals import counterfactuals, goal
 from whyglass.methods.counterfactuals.moves import changeable, has_order
@@ -29,14 +31,18 @@ ANSWERS = 4
 
 @interactive
 def start(view: Explorer, params: Param) -> Part:
-    """The row's values, the columns that could change, and the goals to suggest."""
+    """The row's values, the columns that could change, strong ones first, and goals."""
     context = view.context
     scenario = Scenario.read(context, params)
     row, target = scenario.table, scenario.output.index
+    order, free = list(range(row.width)), set(changeable(context))
+    with suppress(Exception):  # A model that refuses mixed rows can still be searched.
+        order = telling_columns(context)
     return {
         "columns": [
             {"column": j, "text": _text(row, j), "ordered": has_order(context.column(j))}
-            for j in changeable(context)
+            for j in order
+            if j in free
         ],
         "class": goal.usual_class(context, row, target) if _has_classes(context) else None,
         "range": goal.usual_range(context, row, target),
