@@ -33,7 +33,8 @@ OUTPUT_TEXT = (
 BASE_TEXT = (
     f"'base ' + (units == 'log-odds' ? {percent_text('1 / (1 + exp(-datum.base))')} : "
     f"units == 'prediction' && kind == 'probability' ? {percent_text('datum.base')} : "
-    f"units == 'log' ? {number_text('exp(datum.base)')} : {number_text('datum.base')})"
+    f"units == 'log' ? {number_text('exp(datum.base)')} : "
+    f"(units == 'raw' ? 'score ' : '') + {number_text('datum.base')})"
 )
 
 

@@ -44,6 +44,8 @@ def datasets(tiles: Sequence[Tile], output: Output, across: int) -> dict[str, pd
         ends = [short_text(grid[int(k)]) for k in (along.argmin(), along.argmax())]
         if levels:
             ends = [portion(len(grid), level_count(column), "levels"), ""]
+        if levels and len(grid) == level_count(column) and np.ptp(average) > 1e-9 * (high - low):
+            ends = [f"top: {short_text(grid[int(average.argmax())])}", ends[0]]
         frames.append(
             {"column": position, "x": x, "y": y, "label": column.label}
             | {"first": ends[0], "last": ends[1]}

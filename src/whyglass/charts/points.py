@@ -6,6 +6,9 @@ import altair as alt
 
 from whyglass.charts.style import MUTED
 
+# Elsewhere "row" is followed by a label of the user's index, which is another number.
+POSITION = alt.Tooltip("row:Q", title="position in X")
+
 
 def dots(data: str, size: int, **channels: Any) -> alt.Chart:
     """Points in their field ``colour``, and hollow where it is null."""
@@ -30,9 +33,10 @@ def whiskers(data: str, along: str, **channels: Any) -> alt.Chart:
 
 def tooltip(*fields: str) -> list[alt.Tooltip]:
     """A point's row, these fields, and its SHAP value."""
+    titles = {"holds": "value", "partner": "colour"}
     return [
-        alt.Tooltip("row:Q"),
-        *(alt.Tooltip(f"{field}:N") for field in fields),
+        POSITION,
+        *(alt.Tooltip(f"{field}:N", title=titles[field]) for field in fields),
         alt.Tooltip("value:Q", title="SHAP value", format="+.3r"),
     ]
 

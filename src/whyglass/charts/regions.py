@@ -6,6 +6,7 @@ from typing import Any
 import altair as alt
 
 from whyglass.charts.display import Chart
+from whyglass.charts.points import POSITION
 from whyglass.charts.style import CLASS_COLOURS, INK, MUTED, PAPER, styled
 
 # Beyond the last colour, classes differ by shape.
@@ -47,7 +48,7 @@ def plot(width: int, height: int, panel: int | None = None, labelled: bool = Tru
         own("regions")
         .mark_rect(fill=by_class()["fill"], opacity=0.26, aria=False)
         .encode(x=x, x2="x2:Q", y=y, y2="y2:Q"),
-        dots.encode(x=x, y=y, tooltip=["row:Q", alt.Tooltip("label:N", title="class")]),
+        dots.encode(x=x, y=y, tooltip=[POSITION, alt.Tooltip("label:N", title="class")]),
         data("marker")
         .mark_point(size=150, fill=None, stroke=INK, strokeWidth=2, opacity=1)
         .encode(x=x, y=y),

@@ -39,9 +39,11 @@ def output_axis(channel: str, **options: object) -> alt.Axis:
     """An axis on the output's scale. Log-odds and logs are ticked at round predictions."""
     places = [f"lerp(domain('{channel}'), {(k + 0.5) / _TICKS:.3f})" for k in range(_TICKS)]
     span = f"span(domain('{channel}'))"
-    digits = f"{span} > 2.5 ? '.0e' : {span} > 0.25 ? '.1e' : '.2e'"
-    odds = ", ".join(_round_odds(place, digits) for place in places)
-    logs = ", ".join(f"log(toNumber(format(exp({place}), {digits})))" for place in places)
+    finer = f"{span} > 0.25 ? '.1e' : '.2e'"
+    odds = ", ".join(_round_odds(at, f"{span} > 2.5 ? '.0e' : {finer}") for at in places)
+    logs = ", ".join(
+        f"log(toNumber(format(exp({at}), {span} > 1.4 ? '.0e' : {finer})))" for at in places
+    )
     label = (
         "units == 'log-odds' ? format(1 / (1 + exp(-datum.value)), datum.value < -12 ? '.0e' : "
         "'.7~p') : units == 'prediction' && kind == 'probability' ? format(datum.value, '.4~p') : "
