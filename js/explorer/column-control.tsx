@@ -91,7 +91,7 @@ export function ColumnControl(props: Props) {
         placeholder={MISSING.text}
         spellcheck={false}
         disabled={offline}
-        title={offline ? "Typed values need Python" : undefined}
+        title={offline ? "Typed values need Python" : value.text}
         list={list}
         value={draft ?? (value.key && (exact ? value.key : value.text))}
         onInput={(event) => setDraft(event.currentTarget.value)}

@@ -49,7 +49,9 @@ export function RowGrid<Line extends { position: number; name: string; cells: st
               <td>{line.name}</td>
               {props.children(line)}
               {line.cells.map((text, column) => (
-                <td key={column}>{text}</td>
+                <td key={column} title={text}>
+                  {text}
+                </td>
               ))}
             </tr>
           ))}

@@ -86,7 +86,10 @@ function RowView() {
   const predicted = useClasses(answers, committed, marked ? visible : null);
   const lime = useLime(committed, surrogate, hand.dragging, hidden);
 
-  useOpeningColumn(order[0], settled);
+  // A chart of a dozen of a column's many texts says little, so the view opens on another column.
+  const opening = order.find((column) => !controls.known.get(column)?.more) ?? order[0];
+  const undecided = row?.cells[opening].x === null && !controls.known.has(opening);
+  useOpeningColumn(opening, settled && !(undecided && wanted.includes(opening) && !controls.error));
 
   function take(column: number) {
     touch(column);
@@ -108,7 +111,8 @@ function RowView() {
         row={shownRow}
         prediction={following.prediction}
         stale={following.stale}
-        shap={explained?.shap}
+        explained={explained}
+        predicted={drag ? undefined : predicted}
       >
         <Button pressed={waterfall} onClick={() => setWaterfall(!waterfall)}>
           Waterfall

@@ -3,7 +3,7 @@ import { Button } from "../../components/controls";
 import { reading } from "../../components/format";
 import { type Scenario, useActions, useInfo, usePinning, useShared } from "../../explorer/state";
 import { useSurroundings } from "../../host/root";
-import type { Shap } from "./answers";
+import type { Explained } from "./pushes";
 import type { Row } from "./scrubbing";
 
 interface Props {
@@ -11,45 +11,77 @@ interface Props {
   row?: Row;
   prediction?: number;
   stale: boolean;
-  shap?: Shap;
+  explained?: Explained;
+  /** The class that the model picks, once that is known. */
+  predicted?: number;
   children?: ComponentChildren;
 }
 
-export function Headline({ scenario, row, prediction, stale, shap, children }: Props) {
+export function Headline(props: Props) {
+  const { scenario, row, prediction, stale, explained, predicted, children } = props;
   const { outputs, kind } = useInfo();
   const { set } = useActions();
-  const edited = scenario.edits.length > 0;
-  const facts = [
-    ["row", row?.name],
-    ["truth", row?.truth],
-    ["average", row?.average === undefined ? null : reading(row.average, kind)],
-    ["was", edited && row?.was !== undefined ? reading(row.was, kind) : null],
-  ].filter(([, text]) => text != null);
+  const [edited, shap] = [scenario.edits.length > 0, explained?.shap];
+  const many = kind !== "value" && outputs.length > 2;
   return (
-    <div class="wg-headline">
+    <div class="wg-headline wg-row-headline" data-many={many}>
       <span class="wg-output">{outputs[scenario.target].name}</span>
       <span role="status" aria-label="Prediction" data-value={prediction} data-dimmed={stale}>
         {prediction === undefined ? "–" : reading(prediction, kind)}
       </span>
       <span class="wg-facts">
-        {facts.map(([name, text]) => (
-          <span key={name}>
-            {name} <b>{text}</b>
+        <Fact name="row" text={row?.name} />
+        {edited && row?.was !== undefined && <Fact name="was" text={reading(row.was, kind)} />}
+        {explained && <Reference {...explained} />}
+        <Fact name="truth" text={row?.truth} />
+        {many && predicted !== undefined && predicted !== scenario.target && (
+          <span>
+            predicted{" "}
+            <button
+              type="button"
+              title="Explain this class"
+              onClick={() => set({ target: predicted })}
+            >
+              {`${outputs[predicted].label} ›`}
+            </button>
           </span>
-        ))}
+        )}
       </span>
-      {shap && (
-        <span class="wg-badge" title={shap.method} data-estimate={Boolean(shap.stderr)}>
-          {shap.stderr ? "estimate ± 1 s.e." : "exact"}
-        </span>
-      )}
-      {children}
-      <PinButton />
-      <Button disabled={!edited} onClick={() => set({ edits: [] })}>
-        Reset all
-      </Button>
+      <span class="wg-actions">
+        {shap && (
+          <span class="wg-badge" title={shap.method} data-estimate={Boolean(shap.stderr)}>
+            {shap.stderr ? "estimate ± 1 s.e." : "exact"}
+          </span>
+        )}
+        {children}
+        <PinButton />
+        <Button disabled={!edited} onClick={() => set({ edits: [] })}>
+          Reset all
+        </Button>
+      </span>
     </div>
   );
+}
+
+function Fact({ name, text, hint }: { name: string; text?: string | null; hint?: string }) {
+  return text == null ? null : (
+    <span title={hint ?? text}>
+      {name} <b>{text}</b>
+    </span>
+  );
+}
+
+/** The prediction from which the explanation starts, in the words of whyglass/methods/summary.py. */
+function Reference({ scenario, row, shap: { base } }: Explained) {
+  const { scales, kind } = useInfo();
+  const scale = scales[scenario.scale];
+  const average = row.average === undefined ? undefined : reading(row.average, kind);
+  const typical = { "log-odds": 1 / (1 + Math.exp(-base)), log: Math.exp(base) }[scale];
+  if (typical === undefined) {
+    return <Fact name="average" text={scale === "raw" ? average : reading(base, kind)} />;
+  }
+  const hint = `The base value: the background's mean in ${scale === "log" ? "logs" : scale}. Its plain average is ${average}.`;
+  return <Fact name="typical" text={reading(typical, kind)} hint={hint} />;
 }
 
 /** Keeps the edited row as a scenario. */

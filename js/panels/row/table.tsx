@@ -148,8 +148,8 @@ export function Table({ onListed }: { onListed?: (positions: number[]) => void }
         {(line) => (
           <>
             <td class="wg-strong">{reading(line.prediction, kind)}</td>
-            {classes && <td>{line.picked}</td>}
-            {truth && <td>{line.truth}</td>}
+            {classes && <Label text={line.picked} />}
+            {truth && <Label text={line.truth} />}
             {truth && (
               <td>
                 {line.error !== null && (kind === "probability" ? percent : signed)(line.error)}
@@ -159,6 +159,14 @@ export function Table({ onListed }: { onListed?: (positions: number[]) => void }
         )}
       </RowGrid>
     </div>
+  );
+}
+
+function Label({ text }: { text: string | null }) {
+  return (
+    <td class="wg-label" title={text ?? undefined}>
+      {text}
+    </td>
   );
 }
 
