@@ -190,7 +190,7 @@ class Column:
             if self.unit:
                 return self._parse_length(value, self.unit)
             if self._decimals is not None and not isinstance(value, bool):
-                number = Decimal(str(value))
+                number: Any = Decimal(str(value))
             else:
                 number = value if isinstance(value, Real) else float(value)
             if math.isfinite(number):

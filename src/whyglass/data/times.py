@@ -15,9 +15,9 @@ UNITS = {"days": DAY, "hours": 3_600_000, "minutes": 60_000, "seconds": 1000, "m
 
 def milliseconds(values: Any, *, dates: bool) -> Floats:
     """Lengths of time, or the wall time of dates since 1970. NaN where missing."""
-    series = pd.Series(values)
+    series: Any = pd.Series(values)
     if isinstance(series.dtype, pd.ArrowDtype):
-        series = pd.Series(series.to_numpy(object, na_value=None))
+        series = pd.Series(series.astype(object).where(series.notna(), None))
     if dates:
         elapsed = pd.to_datetime(series).dt.tz_localize(None).to_numpy() - np.datetime64(0, "s")
     else:
@@ -36,7 +36,12 @@ def length_text(length: timedelta) -> str:
     whole = abs(pd.Timedelta(length))
     parts = whole.components
     seconds = parts.seconds + (whole.microseconds + whole.nanoseconds / 1000) / 1e6
-    amounts = (parts.days, parts.hours, parts.minutes, f"{seconds:.9f}".rstrip("0").rstrip("."))
+    amounts: tuple[Any, ...] = (
+        parts.days,
+        parts.hours,
+        parts.minutes,
+        f"{seconds:.9f}".rstrip("0").rstrip("."),
+    )
     units = ("day" if parts.days == 1 else "days", "h", "min", "s")
     shown = [f"{n} {unit}" for n, unit in zip(amounts, units, strict=True) if float(n)]
     return "-" * (length < timedelta(0)) + (" ".join(shown) or "0 s")

@@ -79,8 +79,10 @@ def ordered(
         series = series.astype("category")  # Each text is compared once, however many rows hold it.
     try:
         series = series.sort_values(ascending=not descending, kind="stable")
-    except TypeError:  # Numbers and text in one column have no order but that of their text.
-        series = series.map(str, na_action="ignore").sort_values(ascending=not descending)
+    except (TypeError, NotImplementedError):
+        # Numbers beside text, and Arrow's dictionaries, have no order but that of their text.
+        texts = series.astype(object).map(str, na_action="ignore")
+        series = texts.sort_values(ascending=not descending, kind="stable")
     kept["order"] = series.index.to_numpy()
     return kept["order"]
 
@@ -144,5 +146,11 @@ def _matches(column: Column, text: str) -> Bools:
             return np.isclose(column.numbers, float(text), rtol=digits, atol=0)
         return np.isnan(column.numbers) & (text == value_text(None))
     codes, levels = pd.factorize(column.values)
-    texts = pd.Series([*levels.to_flat_index().astype(str), value_text(None)], dtype=object)
+    texts = pd.Series(
+        [
+            *(levels.map(value_text) if column.unit else levels.to_flat_index().astype(str)),
+            value_text(None),
+        ],
+        dtype=object,
+    )
     return texts.str.contains(text, case=False, regex=False).to_numpy(bool)[codes]

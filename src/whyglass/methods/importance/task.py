@@ -10,7 +10,6 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.metaestimators import available_if
 
 from whyglass.data.table import Table
-from whyglass.models.answers import as_outputs
 from whyglass.models.guessing import are_chances
 from whyglass.models.head import both_classes
 from whyglass.models.model import Model
@@ -57,8 +56,7 @@ class Task:
             if self.is_estimator:
                 # A copy, since the model may reuse its buffer.
                 answer = np.array(getattr(self.model.estimator, method)(rows))
-                if answer.dtype.kind == "f" and answer.ndim <= 2:
-                    as_outputs(answer, rows.shape[0])
+                self.model.check(method, answer, rows.shape[0])
             else:
                 answer = self._from_outputs(method, rows)
         if answer.ndim == 2 and (self.output is not None or answer.shape[1] == 1):
