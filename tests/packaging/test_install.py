@@ -10,14 +10,25 @@ import pytest
 ROOT = Path(__file__).parents[2]
 UV = Path(sys.executable).with_name("uv")
 PROGRAM = """
+import sys
 import whyglass as wg
+from numba.core.event import install_recorder
 from sklearn.datasets import load_iris
 from sklearn.tree import DecisionTreeClassifier
+from whyglass.widgets.specs import stored_spec
 
 X, y = load_iris(return_X_y=True, as_frame=True)
-explorer = wg.explore(DecisionTreeClassifier().fit(X, y), X, y)
-print(wg.__file__, explorer.explanation.method, round(explorer.explanation.output[0], 9))
+with install_recorder("numba:compile") as compiles:
+    result = wg.explore(DecisionTreeClassifier().fit(X, y), X, y).explanation
+assert "layer" in stored_spec("force")
+assert (result.method, round(result.output[0], 9)) == ("tree", 1)
+try:
+    open(wg.__file__ + ".probe", "w")
+except PermissionError:
+    print(wg.__file__, bool(compiles.buffer), "altair" in sys.modules)
 """
+# Root ignores permission bits, unless it gives up the right to.
+UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
 
 
 def run(*command, **options):
@@ -31,21 +42,48 @@ def clone(tmp_path_factory):
     return path
 
 
-def test_an_install_from_git_holds_the_bundle_with_its_licences_and_works(clone, tmp_path):
-    run(UV, "venv", "--python", sys.executable, tmp_path / "env", check=True)
-    installed = run(UV, "pip", "install", "--python", tmp_path / "env", f"git+{clone.as_uri()}")
+@pytest.fixture(scope="module")
+def package(clone, tmp_path_factory):
+    """The package's folder in a fresh environment, where nothing can be added to it."""
+    env = tmp_path_factory.mktemp("env")
+    run(UV, "venv", "--python", sys.executable, env, check=True)
+    installed = run(UV, "pip", "install", "--python", env, f"git+{clone.as_uri()}")
     assert installed.returncode == 0, installed.stderr
+    [path] = env.glob("lib/*/site-packages/whyglass")
+    run("find", path, "-type", "d", "-exec", "chmod", "a-w", "{}", "+", check=True)
+    return path
 
-    result = run(tmp_path / "env/bin/python", "-c", PROGRAM, cwd=tmp_path)
+
+def open_explorer(package, home):
+    """Whether opening an Explorer compiled a kernel, and whether it imported Altair."""
+    python = package.parents[3] / "bin/python"
+    result = run(
+        *UNPRIVILEGED, python, "-c", PROGRAM, cwd=home, env={"HOME": home, "PATH": os.defpath}
+    )
     assert result.returncode == 0, result.stderr
-    module, method, output = result.stdout.split()
-    assert Path(module).is_relative_to(tmp_path)
-    assert (method, output) == ("tree", "1.0")
-    static = "".join(path.read_text() for path in Path(module).with_name("static").iterdir())
+    module, *slow = result.stdout.split()
+    assert Path(module).parent == package
+    return slow
+
+
+def test_a_read_only_install_compiles_once_for_a_user(package, tmp_path):
+    assert open_explorer(package, tmp_path) == ["True", "True"]
+    assert open_explorer(package, tmp_path) == ["False", "False"]
+
+
+def test_it_works_with_nowhere_to_write(package, tmp_path):
+    tmp_path.chmod(0o555)
+    assert open_explorer(package, tmp_path) == ["True", "True"]
+    assert not any(tmp_path.iterdir())
+
+
+def test_an_install_from_git_holds_the_bundle_with_its_licences(package):
+    static = "".join(path.read_text() for path in (package / "static").iterdir())
+    shared = package.parents[3] / "share/jupyter"
     assert "University of Washington Interactive Data Lab" in static
     assert "Jason Miller" in static
-    assert (tmp_path / "env/share/jupyter/whyglass/app.ipynb").is_file()
-    assert (tmp_path / "env/share/jupyter/voila/templates/whyglass/index.html.j2").is_file()
+    assert (shared / "whyglass/app.ipynb").is_file()
+    assert (shared / "voila/templates/whyglass/index.html.j2").is_file()
 
 
 def test_a_source_build_without_node_says_what_it_needs(clone, tmp_path):
