@@ -4,11 +4,9 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from contextvars import ContextVar
 from typing import Any, NamedTuple, TypeVar
 
-from joblib import cpu_count, parallel_config
+from joblib import cpu_count
 from joblib.parallel import get_active_backend
 from tqdm.auto import tqdm
 
@@ -40,34 +38,11 @@ class Choice(NamedTuple):
         return min(cpu_count(), self.jobs) if self.jobs > 0 else cpu_count()
 
 
-_choice: ContextVar[Choice | None] = ContextVar("choice", default=None)
-
-
 def chosen() -> Choice:
     """joblib keeps its settings by thread, so a widget's threads always get the default."""
-    return _choice.get() or _configured()
-
-
-def _configured() -> Choice:
     # Asked for threads, joblib reports any backend that the user named, but forgets n_jobs.
     jobs = get_active_backend()[1]
     return Choice(get_active_backend(prefer="threads")[0], -1 if jobs is None else jobs)
-
-
-@contextmanager
-def undisturbed(*, afresh: bool = False) -> Iterator[None]:
-    """Keep joblib's settings for our own work, and hide them from the model.
-
-    Under them a ColumnTransformer would send itself to the workers for every batch, and a forest
-    would add its trees in no fixed order.
-    """
-    choice = _configured() if afresh else chosen()
-    token = _choice.set(choice)
-    try:
-        with parallel_config("threading", n_jobs=None):
-            yield
-    finally:
-        _choice.reset(token)
 
 
 def progress(items: Iterable[T], total: int, description: str) -> Iterable[T]:

@@ -3,14 +3,12 @@
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
 from whyglass.methods.limits import require_room
-from whyglass.methods.running import undisturbed
 from whyglass.methods.shapley import linear, tree
 from whyglass.methods.shapley.route import Unsuited
 from whyglass.models.output import Output
 from whyglass.results.interactions import Interactions
 
 
-@undisturbed()
 def interactions(context: Context, rows: Table, output: Output) -> Interactions:
     """The exact interaction values of a tree or linear model."""
     require_room(

@@ -8,7 +8,6 @@ import numpy as np
 from whyglass.data.arguments import require_count
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
-from whyglass.methods.running import undisturbed
 from whyglass.methods.shapley import agnostic, linear, tree
 from whyglass.methods.shapley.route import Attribution, Route, Unsuited, room_for
 from whyglass.models.output import Output
@@ -55,7 +54,6 @@ def _fast_route(context: Context, output: Output) -> Route | None:
     return route or linear.route(context, output)
 
 
-@undisturbed()
 def _solve(
     context: Context,
     rows: Table,

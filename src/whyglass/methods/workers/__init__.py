@@ -14,7 +14,7 @@ from joblib import Parallel, delayed, parallel_config
 
 from whyglass.data.table import Table
 from whyglass.methods.context import Context, ScaleChoice
-from whyglass.methods.running import blocks, chosen, progress, undisturbed
+from whyglass.methods.running import blocks, chosen, progress
 from whyglass.methods.workers import parcels
 from whyglass.models.head import IDENTITY
 from whyglass.models.output import Output
@@ -77,6 +77,6 @@ def _solve(key: str, source: Any, at: slice, task: bytes) -> tuple[slice, Any]:
     scale: ScaleChoice
     solve, index, scale, rows = pickle.loads(task)
     # The other cores have workers of their own.
-    with parallel_config("threading", n_jobs=1), undisturbed(afresh=True):
+    with parallel_config("threading", n_jobs=1):
         context = parcels.unpack(key, source)
         return at, solve(context, context.output(context.model.outputs[index], scale), rows)
