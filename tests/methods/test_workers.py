@@ -35,7 +35,7 @@ def small_blocks(monkeypatch):
 
 @pytest.fixture(scope="module")
 def cluster():
-    scheduler = {"dashboard_address": "127.0.0.1:0", "allowed_failures": 1}
+    scheduler = {"dashboard_address": "127.0.0.1:0"}
     options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": scheduler}
     with LocalCluster(n_workers=2, threads_per_worker=1, **options) as own, Client(own) as client:
         yield client
@@ -194,5 +194,6 @@ def test_a_worker_lost_midway_changes_nothing(client, tmp_path):
 
 
 def test_a_block_that_kills_every_worker_ends_in_an_error(client):
+    client.cluster.scheduler.allowed_failures = 0  # Dask gives up at once, not at the fourth death
     with parallel_config("dask"), pytest.raises(KilledWorker):
         wg.Explainer(function(lambda: os._exit(1)), X[:8]).shap()

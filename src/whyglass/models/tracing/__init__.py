@@ -16,6 +16,7 @@ from sklearn.utils import _safe_indexing
 
 from whyglass.arrays import Ints
 from whyglass.data.table import Table
+from whyglass.models.locks import in_this_process
 from whyglass.models.model import Model
 from whyglass.models.restoring import Restorer
 from whyglass.models.tracing.steps import NO_COLUMN, follow, scikit_name
@@ -39,7 +40,7 @@ def trace(model: Model, table: Table) -> Ints:
     if not model.steps:
         return owners
     probe = table.take(slice(None, None, -(-len(table) // PROBE_ROWS)))
-    with model.lock:
+    with model.lock, in_this_process():
         owners, encoded = _chain(model.steps, owners, model.feed(probe))
     some = np.arange(len(probe))[::-3]
     if not _same(_safe_indexing(_indexable(encoded), some), model.transform(probe.take(some))):
