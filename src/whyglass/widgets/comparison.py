@@ -91,6 +91,7 @@ class Comparison(ScenarioView):
     def disagreements(self, params: Param) -> Iterator[Part | None]:
         """The rows on which the models differ most, among those seen so far and then among all."""
         context, rivals = self.context, self._rivals
+        rivals.note()
         output, length = read_output(context, params), len(context.table)
         found = context.cached(
             ("disagreement", output.index), lambda: Disagreement(rivals, output.index)
