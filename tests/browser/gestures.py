@@ -45,6 +45,16 @@ def listed_rows(view):
     return view.locator("[data-row]").evaluate_all("rows => rows.map(r => Number(r.dataset.row))")
 
 
+def press(tab, scope, name):
+    """Click a button, and wait until the page is current."""
+    scope.get_by_role("button", name=name, exact=True).click()
+    tab.settle()
+
+
+def chart(view, name):
+    return view.get_by_role("img", name=name)
+
+
 def open_tab(view, title):
     view.get_by_role("tab", name=title, exact=True).click()
 

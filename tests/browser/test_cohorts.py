@@ -1,14 +1,10 @@
 import numpy as np
 import pytest
 from browser import scenes
-from browser.gestures import brush, click_mark, hover_mark, marks, open_tab, prediction
+from browser.gestures import brush, chart, click_mark, hover_mark, marks, open_tab, prediction
 from playwright.sync_api import expect
 
 START = "import whyglass as wg, ipywidgets; from browser import scenes\n"
-
-
-def chart(view, name):
-    return view.get_by_role("img", name=name)
 
 
 def assert_cohort(lab, view, mask):

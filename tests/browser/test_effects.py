@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from browser import scenes
-from browser.gestures import brush, click_mark, hover_mark, marks, open_tab, prediction
+from browser.gestures import brush, chart, click_mark, hover_mark, marks, open_tab, prediction
 from browser.scenes import repaid
 from playwright.sync_api import expect
 
@@ -10,10 +10,6 @@ import whyglass as wg
 
 START = "import whyglass as wg; from browser import scenes\n"
 LOANS = START + "w = wg.explore(*scenes.loans()); w.feature = 'age'; w.tab = 'effects'; w"
-
-
-def chart(view, name):
-    return view.get_by_role("img", name=name)
 
 
 def press(view, name):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from browser import scenes
-from browser.gestures import brush, click_mark, marks, slider
+from browser.gestures import brush, click_mark, marks, press, slider
 from browser.voters import voters
 from playwright.sync_api import expect
 from sklearn.feature_selection import RFE
@@ -11,11 +11,6 @@ from sklearn.linear_model import LogisticRegression
 import whyglass as wg
 
 START = "import whyglass as wg; from browser import scenes\n"
-
-
-def press(lab, view, name):
-    view.get_by_role("button", name=name, exact=True).click()
-    lab.settle()
 
 
 def fact(view, measure):

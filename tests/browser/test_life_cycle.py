@@ -6,7 +6,8 @@ import signal
 import pytest
 from browser.gestures import prediction, slider_value, type_value
 from browser.pages import NOTEBOOK
-from browser.test_row import LOANS, assert_shows
+from browser.shown import assert_shows
+from browser.test_row import LOANS
 from playwright.sync_api import expect
 
 EVERY_KIND = """

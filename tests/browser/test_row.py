@@ -12,21 +12,13 @@ from browser.gestures import (
     slider_value,
     type_value,
 )
+from browser.shown import assert_shows
 from playwright.sync_api import expect
 
 import whyglass as wg
 
 START = "import whyglass as wg, ipywidgets; from browser import scenes\n"
 LOANS = START + "w = wg.explore(*scenes.loans()); w"
-
-
-def assert_shows(view, row, target="repaid", scale="auto", **edits):
-    model, X, _ = scenes.loans()
-    edited = X.iloc[[row]].assign(**edits)
-    own = model.predict_proba(edited)[0, list(model.classes_).index(target)]
-    assert prediction(view) == pytest.approx(own, abs=1e-9)
-    expected = wg.Explainer(model, X, target=target, scale=scale).shap(edited).values[0]
-    np.testing.assert_allclose(shap_values(view), expected, atol=1e-5)
 
 
 def picture(view):

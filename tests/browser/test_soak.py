@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from browser import scenes
 from browser.gestures import listed_rows, open_tab, slider
+from browser.shown import assert_shows
 from browser.test_life_cycle import NUMBERS, THREADS
-from browser.test_row import assert_shows
 from playwright.sync_api import expect
 
 import whyglass as wg

@@ -1,15 +1,10 @@
 import numpy as np
 import pytest
 from browser import scenes
-from browser.gestures import prediction, slider_value
+from browser.gestures import prediction, press, slider_value
 from playwright.sync_api import expect
 
 START = "import whyglass as wg; from browser import scenes\n"
-
-
-def press(lab, scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
-    lab.settle()
 
 
 def enter(lab, box, text):
