@@ -5,6 +5,7 @@ Both charts draw these data sets, and read the signals of `scales.unit_parameter
 ``contributions``
     ``column`` (its position), ``label``, ``value``, ``stderr``, and ``weight``, which sets the
     order. A live view keeps the weights fixed so that nothing changes place under the hand.
+    A record that stands for several columns says how many it ``joins``.
 ``summary``
     One record: ``base``, ``output``, ``prediction``, and ``was``, an earlier output or null.
 ``extent``
@@ -22,6 +23,8 @@ from whyglass.charts.display import Chart, Datasets, attach
 from whyglass.charts.scales import number_text, percent_text
 from whyglass.models.output import Output
 
+# A notebook keeps every record, and there may be a column for each word of a vocabulary.
+MOST_RECORDS = 100
 TOOLTIP = [alt.Tooltip("label:N", title="column"), alt.Tooltip("amount:N", title="contribution")]
 
 _ON_SCALE = f"(units == 'raw' ? 'score' : units) + ' ' + {number_text('datum.output')}"
@@ -54,11 +57,16 @@ class Contributions:
 def datasets(row: Contributions) -> Datasets:
     """The data sets of one row."""
     columns = {"label": row.labels, "value": row.values, "stderr": row.stderr}
+    weights = np.abs(row.values)
+    records = pd.DataFrame({"column": range(len(weights)), **columns, "weight": weights})
+    if len(records) > MOST_RECORDS:
+        ranked = records.sort_values("weight", ascending=False, kind="stable")
+        records, rest = ranked[:MOST_RECORDS].copy(), ranked[MOST_RECORDS - 1 :]
+        joined = [rest["value"].sum(), np.linalg.norm(rest["stderr"]), len(rest)]
+        records.loc[records.index[-1], ["value", "stderr", "joins"]] = joined
     summary = {"base": row.base, "output": row.base + row.values.sum(), "was": np.nan}
     return {
-        "contributions": pd.DataFrame(
-            {"column": range(len(row.labels)), **columns, "weight": np.abs(row.values)}
-        ),
+        "contributions": records,
         "summary": pd.DataFrame([{**summary, "prediction": row.prediction}]),
         "extent": pd.DataFrame({"x": [row.base]}),
     }
@@ -91,12 +99,16 @@ def folded(most: int) -> alt.Chart:
     return (
         alt.Chart(alt.NamedData("contributions"))
         .transform_window(place="row_number()", sort=[alt.SortField("weight", "descending")])
-        .transform_calculate(rank=f"min(datum.place, {most})", square="pow(datum.stderr, 2)")
+        .transform_calculate(
+            rank=f"min(datum.place, {most})",
+            square="pow(datum.stderr, 2)",
+            joins="datum.joins || 1",
+        )
         # An aggregate would keep running sums, whose rounding builds up in a live view.
         .transform_window(
             total="sum(value)",
             variance="sum(square)",
-            size="count()",
+            size="sum(joins)",
             groupby=["rank"],
             frame=[None, None],
         )
