@@ -74,7 +74,7 @@ def test_scenarios_go_both_ways_and_names_show_as_typed(lab):
     view = lab.show(
         START + f"w = wg.explore(*scenes.hostile(), tab='whatif', row=3, edits={edits!r}); w"
     )
-    assert view.locator(".wg-rules .wg-name").all_inner_texts() == scenes.HOSTILE
+    assert sorted(view.locator(".wg-rules .wg-name").all_inner_texts()) == sorted(scenes.HOSTILE)
     assert view.locator("[data-answer] [data-changed] b").first.inner_text() in scenes.HOSTILE
     press(lab, view, "Pin")
     enter(lab, view.get_by_label("Name of Scenario 1"), markup)

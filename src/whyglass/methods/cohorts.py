@@ -20,9 +20,6 @@ from whyglass.results.shap import ShapValues
 FAST_VALUES = 400_000
 SLOW_ROWS = 100
 
-# SHAP values, and which of their rows belong to one side.
-Explained = tuple[ShapValues, Bools | slice]
-
 
 def find_cohort(context: Context, cohort: Any, target: Hashable | None = None) -> Cohort:
     """The rows of X that filters or a boolean mask select. What is malformed raises ValueError.
@@ -51,7 +48,7 @@ def compare_cohort(
 
 
 def compare_explained(
-    context: Context, cohort: Cohort, output: Output, sides: Sequence[Explained | None]
+    context: Context, cohort: Cohort, output: Output, sides: Sequence[ShapValues | None]
 ) -> CohortComparison:
     """The comparison, given SHAP values of a fair sample of the cohort and of the rest.
 
@@ -69,7 +66,7 @@ def compare_explained(
     )
 
 
-def _explain(context: Context, mask: Bools, output: Output) -> Explained | None:
+def _explain(context: Context, mask: Bools, output: Output) -> ShapValues | None:
     rows = np.flatnonzero(mask)
     if len(rows) == 0:
         return None
@@ -78,20 +75,19 @@ def _explain(context: Context, mask: Bools, output: Output) -> Explained | None:
     if len(rows) > most:
         # Even steps through the sorted predictions keep the sample's mean output near the side's.
         rows = rows[spread_rows(subjects.predictions(context)[rows, output.index], most)]
-    return explain(context, context.table.take(rows), output), slice(None)
+    return explain(context, context.table.take(rows), output)
 
 
-def _group(context: Context, rows: Ints, output: Output, explained: Explained | None) -> Group:
+def _group(context: Context, rows: Ints, output: Output, shap: ShapValues | None) -> Group:
     nothing = np.full(context.table.width, np.nan)
     if len(rows) == 0:
         return Group(0, 0, np.nan, np.nan, np.nan, nothing, nothing, exact=True)
     score = _score(context, rows, output)
     prediction = float(subjects.predictions(context)[rows, output.index].mean())
-    if explained is None:
+    if shap is None:
         return Group(len(rows), 0, score, prediction, np.nan, nothing, nothing, exact=True)
 
-    shap, picked = explained
-    values = shap.values[picked]
+    values = shap.values
     count, means = len(values), values.mean(axis=0)
     sampling = np.zeros(len(means))
     if count < len(rows):
@@ -104,7 +100,7 @@ def _group(context: Context, rows: Ints, output: Output, explained: Explained | 
         output=shap.base + float(means.sum()),
         values=means,
         # Rows share their random draws, so their errors are not assumed to cancel.
-        stderr=np.hypot(sampling, shap.stderr[picked].mean(axis=0)),
+        stderr=np.hypot(sampling, shap.stderr.mean(axis=0)),
         exact=shap.exact,
     )
 

@@ -1,19 +1,20 @@
 """The Cohorts panel: choosing some rows, and how they differ from the rest."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from whyglass.arrays import Ints
 from whyglass.charts import cohorts_data, histogram_data
+from whyglass.charts.points_data import level_count
 from whyglass.data.column import MOST_STOPS, Column
 from whyglass.data.filters import SUBJECTS, Filter
 from whyglass.methods import subjects
 from whyglass.methods.boundaries import telling_columns
-from whyglass.methods.cohorts import Explained, compare_explained, find_cohort
+from whyglass.methods.cohorts import compare_explained, find_cohort
 from whyglass.methods.context import Context
 from whyglass.results.cohorts import CohortComparison
+from whyglass.results.shap import ShapValues
 from whyglass.widgets import cells
 from whyglass.widgets.cohort import MOST_FILTERS, cohort_rows, read_cohort, read_subject
 from whyglass.widgets.explorer import Explorer
@@ -22,13 +23,12 @@ from whyglass.widgets.population import population
 from whyglass.widgets.requests import background, interactive
 from whyglass.widgets.scenario import read_output
 from whyglass.widgets.specs import stored_spec
+from whyglass.widgets.sweeps import Part
 from whyglass.widgets.wire import error_text
 
 LINES = 8
 # Fewer explained rows than this say too little of their own error to be shown.
 FEWEST_ROWS = 5
-
-Part = dict[str, Any]
 
 
 @interactive
@@ -65,10 +65,8 @@ def compare(view: Explorer, params: Param) -> Iterator[Part | None]:
     cohort = read_cohort(view, params)
     if cohort is None:
         cohort = find_cohort(context, [])
-    yield from subjects.predicting(context)
-    if context.model.is_classifier:
-        subjects.predicted_class(context)
-    sides: list[Explained | None] = [None, None]
+    yield from subjects.predicting(context, classes=True)
+    sides: list[ShapValues | None] = [None, None]
     yield _comparison(compare_explained(context, cohort, output, sides), whole=not cohort.filters)
     if not 0 < len(cohort) < len(context.table):
         return
@@ -80,7 +78,7 @@ def compare(view: Explorer, params: Param) -> Iterator[Part | None]:
         for side, samples in list(growing.items()):
             sample = next(samples)
             if sample.done or len(sample.positions) >= FEWEST_ROWS:
-                sides[side] = sample.shap, slice(None)
+                sides[side] = sample.shap
             if sample.done:
                 del growing[side]
         yield _comparison(compare_explained(context, cohort, output, sides))
@@ -111,7 +109,7 @@ def _note(column: Column, levels: int, left_out: int) -> str:
     if not left_out:
         return ""
     if levels:
-        return f"{levels} of {len(column.counts) + column.has_missing:,} levels"
+        return f"{levels} of {level_count(column):,} levels"
     return f"{left_out:,} {'not finite' if np.isinf(column.numbers).any() else 'missing'}"
 
 
