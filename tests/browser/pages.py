@@ -119,7 +119,7 @@ class Lab(Tab):
 
     @contextmanager
     def unanswered(self):
-        """Keep requests waiting, as a running cell does in a kernel without subshells."""
+        """Keep requests waiting, as a running cell does in an older kernel."""
         self.run(
             "from whyglass.widgets.requests import Requests as _Requests\n"
             "_receive, _waiting = _Requests.receive, []\n"

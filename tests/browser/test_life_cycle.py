@@ -182,7 +182,6 @@ def test_a_restart_and_a_shutdown_are_said_plainly(lab):
     show_every_kind(lab)
     lab.page.evaluate(f"() => {NOTEBOOK}.sessionContext.restartKernel()")
     assert_gone(lab, KINDS, "Run its cell again")
-    lab.screenshots(os.environ.get("SHOTS", lab.server.root), "gone")
 
     view = lab.show(SLOW)
     assert view.get_by_role("alert").count() == 0

@@ -11,9 +11,10 @@ import traitlets
 from IPython.display import display
 
 from whyglass.data.names import unknown
+from whyglass.widgets.doorway import listen
 from whyglass.widgets.params import Param
 from whyglass.widgets.picture import Picture
-from whyglass.widgets.requests import Requests, answer_during_cells, interactive
+from whyglass.widgets.requests import Requests, interactive
 from whyglass.widgets.tenure import Tenure, loosen
 
 STATIC = Path(__file__).parents[1] / "static"
@@ -115,8 +116,7 @@ class View(_Guarded):
         self._esm, self._bundle = static_text("loader.js"), Bundle.current()
         super().__init__(model_id=mark)
         loosen(self)
-        answer_during_cells(self.comm)
-        self.on_msg(lambda _, content, buffers: self._requests.receive(content))
+        listen(self, self._receive)
         self.observe(lambda _: self._picture.outdate())
 
     def close(self) -> None:
@@ -159,6 +159,9 @@ class View(_Guarded):
     def _pictured(self) -> Any:
         """What has a ``chart()`` of the screen, or None while nothing has."""
         return self if "chart" in dir(self) else self.explanation
+
+    def _receive(self, content: Any) -> None:
+        self._requests.receive(content)
 
     def _reply(self, content: Any, buffers: list[bytes]) -> None:
         self._picture.postpone()

@@ -23,7 +23,8 @@ class Lane:
         with self._lock:
             self._jobs.append(job)
             if not self._running:
-                threading.Thread(target=self._run, name=f"whyglass-{self._name}").start()
+                name = f"whyglass-{self._name}"
+                threading.Thread(target=self._run, name=name, daemon=False).start()
                 self._running = True
 
     def _run(self) -> None:

@@ -32,22 +32,6 @@ def background(handler: Handler) -> Handler:
     return handler
 
 
-def answer_during_cells(comm: Any) -> None:
-    """Take a widget's requests on the subshell that JupyterLab sends them to.
-
-    ipykernel would divert them to the main shell, behind every cell of a Run All. A request holds
-    all that its answer depends on, so it need not wait. Changes to traits still do: they must not
-    happen in the middle of the user's code.
-    """
-
-    def route(data: Any, subshell: str | None) -> str | None:
-        # ipykernel notes each reply's id, and would never forget it.
-        comm._reply_subshell_ids.clear()
-        return subshell if isinstance(data, dict) and data.get("method") == "custom" else None
-
-    comm._reply_subshell_for = route
-
-
 class Requests:
     """The open requests of one view.
 
