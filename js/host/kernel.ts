@@ -20,7 +20,12 @@ export function kernelHost(model: AnyModel, bundle: string): KernelHost {
   const open = new Map<string, { message: object; replied: (reply: Reply) => void }>();
   const watchers = new Set<(link: Link) => void>();
   let link: Link = "live";
+  let outdated = false;
   let count = 0;
+
+  function announce() {
+    for (const watcher of watchers) watcher(link === "live" && outdated ? "outdated" : link);
+  }
 
   function send(message: object) {
     if (link === "live") model.send(message);
@@ -38,6 +43,10 @@ export function kernelHost(model: AnyModel, bundle: string): KernelHost {
 
   function receive(message: Reply & { id: string }, buffers: DataView[]) {
     const asked = open.get(message.id);
+    if (message.outdated) {
+      outdated = true;
+      announce();
+    }
     if (message.done) open.delete(message.id);
     asked?.replied({ ...message, value: decode(message.value, buffers) });
   }
@@ -51,7 +60,7 @@ export function kernelHost(model: AnyModel, bundle: string): KernelHost {
     link = next;
     // Replies may have been lost with the connection.
     for (const { message } of open.values()) send(message);
-    for (const watcher of watchers) watcher(link);
+    announce();
   });
   const away = () => leave(false);
   addEventListener("pagehide", away);
@@ -72,7 +81,7 @@ export function kernelHost(model: AnyModel, bundle: string): KernelHost {
     },
     watchLink(changed) {
       watchers.add(changed);
-      changed(link);
+      announce();
       return () => watchers.delete(changed);
     },
     close() {

@@ -22,6 +22,8 @@ export function useBusy(busy: boolean) {
   useLayoutEffect(() => (busy ? hold() : undefined), [busy]);
 }
 
+const ENDED = '[data-link="gone"], [data-link="outdated"]';
+
 export function Root(props: { host: Host; alone?: string; children: ComponentChildren }) {
   const { host, alone, children } = props;
   const root = useRef<HTMLDivElement>(null);
@@ -31,7 +33,7 @@ export function Root(props: { host: Host; alone?: string; children: ComponentChi
   const hold = useMemo(() => {
     let holds = 0;
     const show = () => {
-      const waiting = holds > 0 && root.current?.dataset.link !== "gone";
+      const waiting = holds > 0 && !root.current?.matches(ENDED);
       root.current?.setAttribute("aria-busy", String(waiting));
     };
     return () => {
@@ -66,16 +68,27 @@ export function Root(props: { host: Host; alone?: string; children: ComponentChi
   );
 }
 
-function Break({ link }: { link: Link }) {
+function Break({ link }: { link: Exclude<Link, "live"> }) {
   // A Voila page has no cells, and starts a new kernel each time that it loads.
   const served = document.body.hasAttribute("data-voila");
-  const cure = served ? "Reload the page." : "Run its cell again, after the cells that it needs.";
+  const stale = (cure: string) => `This view is out of date. ${served ? "Reload the page." : cure}`;
+  const [cause, advice] = {
+    gone: [
+      "Python has stopped or restarted.",
+      stale("Run its cell again, after the cells that it needs."),
+    ],
+    outdated: [
+      "The model has changed.",
+      stale("Run its cell again to explain the model as it is now."),
+    ],
+    lost: [
+      "Python cannot be reached.",
+      "This view is paused until the connection is back. If it stays so, reload the page.",
+    ],
+  }[link];
   return (
     <p class="wg-break" role="alert">
-      <b>{link === "gone" ? "Python has stopped or restarted." : "Python cannot be reached."}</b>{" "}
-      {link === "gone"
-        ? `This view is out of date. ${cure}`
-        : "This view is paused until the connection is back. If it stays so, reload the page."}
+      <b>{cause}</b> {advice}
     </p>
   );
 }

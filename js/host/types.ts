@@ -3,10 +3,12 @@ export interface Reply<T = unknown> {
   value?: T;
   error?: string;
   done?: boolean;
+  /** Set with an error: the model has changed, so no earlier answer holds. */
+  outdated?: boolean;
 }
 
-/** "lost" is a broken connection, which may come back. A kernel that is "gone" never does. */
-export type Link = "live" | "lost" | "gone";
+/** A "lost" connection may come back. A kernel that is "gone", or a changed model, never does. */
+export type Link = "live" | "lost" | "gone" | "outdated";
 
 /** All that a view knows of the outside. A kernel stands behind it, or stored replies could. */
 export interface Host {

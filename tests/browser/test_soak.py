@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 import whyglass as wg
 from whyglass.methods.summary import summarise
 
-MONKEY = Path(__file__).with_name("monkey.js").read_text()
+MONKEY = f"({Path(__file__).with_name('monkey.js').read_text()})"
 START = """import gc, psutil, whyglass as wg
 from browser import media, rivals, scenes
 X = scenes.loans()[1]
@@ -40,6 +40,7 @@ KERNEL_SIZE = "[gc.collect(), len(gc.get_objects()), psutil.Process().memory_inf
 
 
 def play(lab, view, seed, steps, lines):
+    lab.run("w._picture.close()")  # Drawing one at each checkpoint would take most of the time.
     counts = view.evaluate(MONKEY, {"seed": seed, "steps": steps, "lines": lines, "texts": TEXTS})
     rest(lab)
     return counts
@@ -116,6 +117,7 @@ def test_the_explorer_stays_right_and_does_not_grow(lab):
     done, held = Counter(), []
     for seed in range(ROUNDS):
         done.update(play(lab, view, seed, STEPS, EXPLORER))
+        print("played", seed, done, flush=True)
         assert_current(lab, view)
         assert lab.errors == []
         # The first half fills the caches, and loads every panel's code.

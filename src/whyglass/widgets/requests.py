@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Generator
 from typing import Any, TypeVar
 
-from whyglass.models.watch import confirmed
+from whyglass.models.watch import CHANGED, confirmed
 from whyglass.widgets.lanes import Job, Lane
 from whyglass.widgets.params import Param
 from whyglass.widgets.wire import encode, error_text
@@ -112,7 +112,8 @@ class Requests:
         # A model that calls sys.exit must not end the lane.
         except BaseException as error:
             _log.debug("A request failed", exc_info=True)
-            self._end(request, {"error": error_text(error)})
+            outdated = {"outdated": True} if str(error) == CHANGED else {}
+            self._end(request, {"error": error_text(error), **outdated})
 
     def _end(self, request: str, outcome: dict[str, Any]) -> None:
         buffers: list[bytes] = []
