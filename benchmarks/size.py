@@ -122,10 +122,9 @@ def measure(table: str, call: str, rows: int) -> tuple[float, int, int]:
 def open_explorer(table: str, rows: int) -> None:
     """In JupyterLab, whose kernel has the model and has not imported whyglass."""
     sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-    from playwright.sync_api import sync_playwright
-
     from browser.hosts import Server
     from browser.pages import Lab, launch
+    from playwright.sync_api import sync_playwright
 
     fit = f"import runpy\nmodel, X, y = runpy.run_path({__file__!r})['problem']({table!r}, {rows})"
     with (
