@@ -24,6 +24,8 @@ import whyglass as wg
 
 TABLES = ("numbers", "text")
 WARMING_ROWS = 6000
+# Unless others are named, so that the whole run takes a few minutes.
+TEXT_CALLS = ["shap", "pdp", "ale", "permutation_importance", "cohort", "explorer"]
 
 OPEN = "import whyglass as wg\nif 'w' in globals(): w.close()\nw = wg.explore(model, X, y)\nw"
 LISTEN = """() => {
@@ -151,14 +153,14 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--tables", nargs="+", choices=TABLES, default=TABLES)
     calls = [*CALLS, "explorer"]
-    parser.add_argument("--calls", nargs="+", choices=calls, default=calls)
+    parser.add_argument("--calls", nargs="+", choices=calls)
     options = parser.parse_args()
     os.environ["TQDM_DISABLE"] = "1"
     for table in options.tables:
         print(
             f"\n{f'{options.rows:,} rows of {table}':<28}time / a tenth's   working MB   chart kB"
         )
-        for call in options.calls:
+        for call in options.calls or (TEXT_CALLS if table == "text" else calls):
             if call == "explorer":
                 open_explorer(table, options.rows)
                 continue

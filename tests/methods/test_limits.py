@@ -14,6 +14,9 @@ REFUSED = {
     "ex.pdp((0, 1), grid=[range(4000)] * 2)": "(16,000,000 grid points)",
     "ex.pdp(0, grid=range(10**10), classes=True)": "(10,000,000,000 grid points)",
     "ex.permutation_importance(n_repeats=2000)": "3.2 GB (2,000 repeats × 200,000 rows)",
+    "ex.lime(0, samples=3 * 10**7)": "3.6 GB (30,000,000 samples × 3 columns)",
+    "wide.shap()": "3.2 GB (20,000 rows × 20,000 columns)",
+    "wide.interactions(words[:1])": "3.2 GB (1 rows × 20,000 columns × 20,000 other columns)",
     "wg.explain_image(mean, pixels, segments=tiles, samples=10**7)": "× 64 segments)",
     "wg.explain_text(lengths, 'a b ' * 20, samples=10**7)": "(10,000,000 samples × 40 ",
 }
@@ -21,6 +24,7 @@ ALLOWED = ["ex.pdp(0)", "ex.permutation_importance()"]
 CAPPED = """
 import json, resource, sys
 import numpy as np, psutil
+from scipy import sparse
 import whyglass as wg
 
 asked = []
@@ -32,6 +36,8 @@ lengths = lambda texts: model(np.array([[len(text), 1] for text in texts]))
 
 X = np.random.default_rng(0).random((200_000, 3))
 ex = wg.Explainer(model, X, X[:, 0])
+words = sparse.eye_array(20_000, format="csr")
+wide = wg.Explainer(lambda rows: model(rows[:, :2].toarray()), words)
 pixels, tiles = X[:64, 0].reshape(8, 8), np.arange(64).reshape(8, 8)
 cap = psutil.Process().memory_info().vms + 1_500_000_000
 resource.setrlimit(resource.RLIMIT_AS, (cap, cap))

@@ -22,12 +22,11 @@ from functools import cache
 from typing import Any
 
 import altair as alt
-import numpy as np
 
 from whyglass.arrays import Floats
 from whyglass.charts.display import Chart, attach
 from whyglass.charts.pdp_data import LINES, datasets, from_first, shown
-from whyglass.charts.points import column_axis
+from whyglass.charts.points import POSITION, column_axis
 from whyglass.charts.points_data import level_count
 from whyglass.charts.scales import number_text, output_axis, percent_text, unit_parameters
 from whyglass.charts.style import ACCENT, INK, MUTED, PAPER, WIDTH, styled
@@ -128,7 +127,7 @@ def spec(axis: str = "number", kind: str = "value", height: int = 280, rows: boo
     twins = layer(
         "individual",
         detail="row:N",
-        tooltip="row:N",
+        tooltip=[POSITION],
         opacity=alt.condition(near, alt.value(0.4), alt.value(0)),
     ).add_params(near)
     twin: dict[str, Any] = {"color": ACCENT, "cursor": "pointer", "aria": False}
@@ -168,7 +167,7 @@ def chart(
     """Partial dependence from each row's predictions: ``individual`` is rows by ``grid``."""
     kept, height, notes = narrow(column, grid)
     rows = len(individual)
-    sample = individual[np.ix_(sample_rows(rows, BAND_ROWS, 0), kept)]
+    sample = individual[sample_rows(rows, BAND_ROWS, 0)][:, kept]
     band = "the middle 80%" + f" of {len(sample):,} of them" * (len(sample) < rows)
     lines = [
         f"How does the prediction change with {column.label}, all else held?",

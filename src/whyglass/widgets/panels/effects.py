@@ -238,10 +238,11 @@ def strengths(view: Explorer, params: Param) -> Parts:
 def order(view: Explorer, params: Param) -> Iterator[list[int] | None]:
     """Every column, beginning with those that move the prediction most."""
     context = view.context
+    output = context.output(read_output(context, params).label, "auto")
     if not curves_are_fast(context):
         yield telling_columns(context)
         return
-    for sample in population(context, context.output(read_output(context, params).label, "auto")):
+    for sample in population(context, output):
         sizes = np.abs(sample.shap.values).mean(axis=0)
         yield np.argsort(-sizes, kind="stable").tolist() if sample.done else None
 
