@@ -47,7 +47,9 @@ class Rivals:
         self.contexts = {first: self.lead}
         self.places = [list(range(len(self.lead.model.outputs)))]
         for name, model in others:
-            context = self.contexts[name] = _context(name, model, X, None, options)
+            # A function of probabilities takes its classes from y.
+            truth = self.lead.y if callable(model) else None
+            context = self.contexts[name] = _context(name, model, X, truth, options)
             self.places.append(places := _matched(first, self.lead, name, context))
             if len(self.lead.units) == len(places):
                 context.units = [self.lead.units[k] for k in np.argsort(places)]

@@ -43,6 +43,8 @@ BOY = {
 
 def _read_payoffs(view: "ShapleyGame", param: Param) -> dict[Coalition, float]:
     numbers = [item.number(-LARGEST, LARGEST) for item in param.items(len(view._coalitions))]
+    if len(numbers) < len(view._coalitions):
+        raise ValueError("payoffs must have a number for every coalition.")
     return dict(zip(view._coalitions, numbers, strict=True))
 
 
