@@ -79,7 +79,7 @@ class Plan:
         counts = self._counts[self._reference]
         runs, players = np.nonzero(differs[:, self._players][self._reference])
         draws = _draws(
-            rng.integers(2**63),
+            int(rng.integers(2**63)),
             np.concatenate([np.zeros_like(listed), rounds])[runs],
             self._reference[runs],
             self.names[self._players[players]],
