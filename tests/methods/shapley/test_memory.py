@@ -8,6 +8,7 @@ from joblib import parallel_config
 from oracles.shapley import brute_force
 from scipy import sparse
 from sklearn.compose import make_column_transformer
+from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
@@ -44,7 +45,9 @@ def test_a_million_sparse_rows_need_little_memory_and_one_prediction_each(
 ):
     few = sparse.random_array((1000, width), density=2 / width, format="csr", rng=0)
     X = few[np.arange(ROWS) % 1000]
-    explain = getattr(wg.Explainer(model.fit(few, few.sum(axis=1) ** 2), X), call)
+    explain = getattr(
+        wg.Explainer(model.fit(few, few.sum(axis=1) ** 2), X, background=few[:9]), call
+    )
     expected = explain(few).values
     asked, answer = [], Model.answer
     monkeypatch.setattr(
@@ -67,6 +70,12 @@ def test_blocks_shrink_where_a_pipeline_makes_the_rows_wide():
     ex.shap(X[:1000])
     result, extra = measured(ex.shap)
     assert result.method == "tree"
+    assert extra < 300e6
+
+    model = make_pipeline(steps, DummyRegressor()).fit(X[:50], X[:50, 1])
+    ex = wg.Explainer(model, X[:50], background=X[-200:])
+    result, extra = measured(ex.shap)
+    assert result.method.startswith("model-agnostic")
     assert extra < 300e6
 
 

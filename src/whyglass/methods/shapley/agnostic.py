@@ -9,13 +9,14 @@ from whyglass.arrays import Floats
 from whyglass.data.table import BATCH_CELLS, Table
 from whyglass.methods.context import Context
 from whyglass.methods.shapley.pools import Stretch, pool_of
-from whyglass.methods.shapley.route import Attribution, room_for
+from whyglass.methods.shapley.route import Attribution, dense_width, room_for
 from whyglass.methods.shapley.sampler import DEFAULT_BUDGETS, Plan
 from whyglass.methods.workers import by_blocks
 from whyglass.models.output import Output
 
 BLOCK_COALITIONS = 250_000
 BLOCK_ROWS = (4, 1024)
+ENCODED_CELLS = 10_000_000  # in one call, where a Pipeline makes the rows wider
 
 
 def explain(
@@ -64,7 +65,7 @@ def _evaluated(
 ) -> Iterator[tuple[Plan, Floats]]:
     """Each row's plan with the model's outputs for it. Small plans share one call of the model."""
     pool = pool_of(context.background, rows, context.model.columns)
-    batch = pool.batch_size
+    batch = max(1, min(pool.batch_size, ENCODED_CELLS // dense_width(context)))
 
     def run(*stretches: Stretch) -> Floats:
         mixed = pool.build(stretches)

@@ -51,6 +51,10 @@ def room_for(rows: Table, *, with_errors: bool = False) -> None:
 
 def dense_width(context: Context) -> int:
     """The most cells in a dense form of a row: the user's own, or what a Pipeline makes of it."""
+    return context.cached("dense width", lambda: _dense_width(context))
+
+
+def _dense_width(context: Context) -> int:
     row = context.table.take([0]) if context.follows_cover else context.background.take([0])
     forms = (row.native, context.model.transform(row)) if context.model.steps else (row.native,)
     return max(1 if sparse.issparse(form) else np.shape(form)[1] for form in forms)

@@ -14,7 +14,7 @@ from whyglass.methods.workers import by_blocks
 from whyglass.models.output import Output
 
 BLOCK_ROWS = 16_384
-BLOCK_CELLS = 3_000_000  # each thread that takes a part of the forest holds this many
+BLOCK_CELLS = 2_500_000  # each thread that takes a part of the forest holds this many
 BLOCK_WORK = 1_000_000_000  # nodes times rows: a few seconds, so that an interrupt is heard
 
 
