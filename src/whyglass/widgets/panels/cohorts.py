@@ -49,6 +49,7 @@ def histograms(view: Explorer, params: Param) -> list[Part | None]:
 @background
 def order(view: Explorer, params: Param) -> list[int]:
     """Every column, beginning with those that the model heeds most."""
+    view.context.model.watch.note()  # The order is remembered, but it rests on the model.
     return telling_columns(view.context)
 
 
