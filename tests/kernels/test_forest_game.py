@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from oracles.random_forests import predict, random_forest, random_rows, worths
 from oracles.shapley import shapley, shapley_interactions
+from sklearn.tree import DecisionTreeRegressor
 
+import whyglass as wg
 from whyglass.methods import running
 from whyglass.methods.shapley.forest_game import ForestGame
 
@@ -75,7 +77,7 @@ def test_the_number_of_threads_changes_no_bit(monkeypatch, background_rows):
         monkeypatch.setattr(running, "cpu_count", lambda threads=threads: threads)
         results.append(game.values(rows))
     np.testing.assert_array_equal(*results)
-    base = predict(forest, game._background.T).mean() if background_rows else game.mean_by_cover
+    base = predict(forest, game._background).mean() if background_rows else game.mean_by_cover
     np.testing.assert_allclose(base + results[0].sum(axis=1), predict(forest, rows), atol=1e-10)
 
 
@@ -87,3 +89,28 @@ def test_leaves_of_up_to_and_over_16_players_give_the_same_alone_and_in_a_batch(
     rows = random_rows(rng, 100, 60)
     alone = np.vstack([game.values(row[None]) for row in rows])
     np.testing.assert_allclose(game.values(rows), alone, atol=1e-12)
+
+
+@pytest.mark.parametrize("background_rows", [0, 20])
+def test_trees_that_repeat_one_test_across_a_level_give_brute_force(background_rows):
+    rng = np.random.default_rng(1)
+    forest = random_forest(rng, len(OWNERS), trees=40, depth=5, leaf_chance=0)
+    # Two features and two thresholds, so that most tests in a block occur several times.
+    numeric = forest.level_count == 0
+    pair = np.unique(forest.feature[numeric & (forest.left >= 0)])[:2]
+    forest.feature[numeric] = rng.choice(pair, numeric.sum())
+    forest.threshold[numeric] = rng.choice(np.unique(forest.threshold[numeric])[1:3], numeric.sum())
+    background, rows = (random_rows(rng, count, len(OWNERS)) for count in (background_rows, 5000))
+    game = ForestGame(forest, OWNERS, background)
+    expected = [shapley(worth, PLAYERS) for worth in worths(forest, OWNERS, rows[-3:], background)]
+    np.testing.assert_allclose(by_column(game, game.values(rows))[-3:], expected, atol=1e-12)
+
+
+def test_a_column_with_more_thresholds_than_16_bits_can_number():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(40_000, 1))
+    model = DecisionTreeRegressor().fit(X, X[:, 0] + rng.normal(size=len(X)) / 1000)
+    result = wg.Explainer(model, X, background="tree_path").shap(X[:500])
+    assert model.get_n_leaves() > 2**15
+    assert result.method == "tree, path-dependent"
+    np.testing.assert_allclose(result.values[:, 0], model.predict(X[:500]) - result.base, atol=1e-9)

@@ -34,7 +34,7 @@ def random_forest(rng, features, trees, depth, leaf_chance=0.25):
         threshold=rng.integers(0, LEVELS, count).astype(float),
         missing_left=rng.random(count) < 0.5,
         level_start=np.arange(count, dtype=np.int32) * 4,
-        level_count=(rng.random(count) < 0.3).astype(np.int32) * 4,
+        level_count=(feature % 3 == 2).astype(np.int32) * 4,
         level_left=rng.random(4 * count) < 0.5,
         cover=cover.astype(float),
         value=value.astype(float),

@@ -8,10 +8,11 @@ of the second gains the leaf's value times W(b - 1, a) and each of the first los
 import numpy as np
 
 from whyglass.arrays import Floats, Ints, Words
+from whyglass.kernels.codes import mark_failures
 from whyglass.kernels.compiling import LANES, add_lanes, count_bits, kernel, lowest_bit, step, widen
 from whyglass.kernels.edges import Edges, adds_nothing
-from whyglass.kernels.splits import ONE, mark_failures
-from whyglass.kernels.tables import look_up
+from whyglass.kernels.lookups import look_up
+from whyglass.kernels.splits import ONE
 from whyglass.trees.format import Forest
 
 PATTERN_BITS = 16
@@ -23,8 +24,8 @@ def add_by_patterns(
     forest: Forest,
     edges: Edges,
     deepest: int,
-    rows: Floats,
-    background: Floats,
+    rows: Ints,
+    background: Ints,
     wider_than: int,
     weights: Floats,
     out: Floats,

@@ -10,9 +10,9 @@ the rows as vector lanes. The method is Quadrature-TreeSHAP (Wettenstein, Mitche
 import numpy as np
 
 from whyglass.arrays import Floats, Ints
+from whyglass.kernels.codes import mark_failures
 from whyglass.kernels.compiling import kernel, step
 from whyglass.kernels.edges import Edges, adds_nothing, cell
-from whyglass.kernels.splits import mark_failures
 from whyglass.trees.format import Forest
 
 
@@ -31,13 +31,16 @@ def add_by_quadrature(
     forest: Forest,
     edges: Edges,
     deepest: int,
-    rows: Floats,
+    rows: Ints,
     wider_than: int,
     pairs: bool,
     rules: Floats,
     out: Floats,
 ) -> None:
-    """Add what the leaves of over ``wider_than`` players give. ``out`` is cells by rows."""
+    """Add what the leaves of over ``wider_than`` players give.
+
+    ``rows`` is codes, features by rows, and ``out`` cells by rows.
+    """
     lanes, most = rows.shape[1], rules.shape[2]
     products, sums = np.ones((deepest + 1, most, lanes)), np.zeros((deepest + 1, most, lanes))
     changes, scratch = np.empty((most, lanes)), np.empty((2, lanes))

@@ -26,22 +26,6 @@ def goes_left(forest: Forest, node: int, x: float) -> bool:
 
 
 @step
-def mark_failures(
-    forest: Forest, node: int, left: bool, values: Floats, before: Ints, after: Ints, bit: int
-) -> None:
-    """Copy each row's 16 flags, setting ``bit`` where the row does not take this side."""
-    flag, clear = np.uint16(1 << bit), np.uint16(0)
-    if forest.level_count[node]:
-        for r in range(len(values)):
-            after[r] = before[r] | (clear if goes_left(forest, node, values[r]) == left else flag)
-        return
-    threshold, missing_left = forest.threshold[node], forest.missing_left[node]
-    if_left, if_right = (clear, flag) if left else (flag, clear)
-    for r in range(len(values)):
-        after[r] = before[r] | (if_left if below(values[r], threshold, missing_left) else if_right)
-
-
-@step
 def partition(forest: Forest, node: int, values: Floats, order: Ints, start: int, stop: int) -> int:
     """Move the rows of ``order[start:stop]`` that go left to its front; return where they end."""
     end: Any = np.uint64(start)

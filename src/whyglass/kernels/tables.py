@@ -2,18 +2,20 @@
 
 What a leaf gives a row depends only on which of its players the row fails, so one transform over
 subsets solves the leaf for every row there can be. Neighbouring leaves share a table, keyed by the
-failures above them and the splits among them. A row then costs one lookup for each such block.
+failures above them and the tests among them. A row then costs one lookup for each such block.
 """
 
 import numpy as np
 
 from whyglass.arrays import Floats, Ints
+from whyglass.kernels.codes import mark_failures, same_test
 from whyglass.kernels.compiling import LANES, add_lanes, count_bits, kernel, step, widen
 from whyglass.kernels.edges import Edges, cell
-from whyglass.kernels.splits import mark_failures
+from whyglass.kernels.lookups import GROUP, KEYS, START, TOGETHER, look_up_lines
 from whyglass.trees.format import Forest
 
 MOST_BITS = 12
+WAITING_BLOCKS = 32  # whose lookups are made together
 
 
 @kernel
@@ -21,8 +23,8 @@ def add_from_tables(
     forest: Forest,
     edges: Edges,
     deepest: int,
-    rows: Floats,
-    background: Floats,
+    rows: Ints,
+    background: Ints,
     widest: int,
     key_bits: int,
     pairs: bool,
@@ -31,61 +33,92 @@ def add_from_tables(
 ) -> None:
     """Add what the leaves of at most ``widest`` players give.
 
-    ``rows`` and ``background`` are features by rows; an empty background means following the
-    cover. ``out`` is groups of cells by rows by ``LANES``. Leaves share a table while its key
+    ``rows`` and ``background`` are codes, features by rows; an empty background means following
+    the cover. ``out`` is groups of cells by rows by ``LANES``. Leaves share a table while its key
     fits in ``key_bits``.
     """
     most_cells = widest * (widest + 1) // 2 if pairs else widest
-    path, split_bit = np.empty(deepest + 1, np.int64), np.empty(deepest + 1, np.int64)
+    path, tests = np.empty(deepest + 1, np.int64), np.empty(widest, np.int64)
     row_failures = np.zeros((deepest + widest + 1, rows.shape[1]), np.uint16)
     background_failures = np.zeros((deepest + 1, background.shape[1]), np.uint16)
     key_failures = np.zeros((deepest + 1, 1 << widest), np.uint16)
     worth, solved = np.empty(1 << widest), np.empty((most_cells + LANES) << widest)
-    cells, groups = np.empty(most_cells, np.int64), np.empty(most_cells, np.int64)
+    cells, waiting = np.empty(most_cells, np.int64), np.empty(TOGETHER, np.int64)
     players, shares = np.empty(widest, np.int64), np.empty(widest)
-    table = np.empty((most_cells, LANES << widest))
+    row_keys = np.zeros((WAITING_BLOCKS, rows.shape[1]), np.uint16)
+    lines = np.empty((WAITING_BLOCKS * most_cells + 1, 3), np.int64)
+    room = WAITING_BLOCKS * TOGETHER * LANES << max(key_bits, 6)
+    entries = np.empty(room + (most_cells * LANES << widest))
 
-    e = block_end = keys = key_row = next_bit = used = 0
+    e = block = block_end = keys = above = count = first_line = used = 0
+    lines[0, START] = 0
     while e < len(edges):
         edge = edges[e]
         if edge.width > widest:
             e += edge.end
             continue
-        depth, node, left, slot = edge.depth, edge.node, edge.left, widen(edge.slot)
-        values = rows[forest.feature[node]]
+        depth, node, left, slot = edge.depth, widen(edge.node), edge.left, widen(edge.slot)
         path[depth] = e
         before, after = background_failures[depth - 1], background_failures[depth]
         mark_failures(forest, node, left, background[forest.feature[node]], before, after, slot)
         if e < block_end:
-            if left:
-                before, after = row_failures[key_row], row_failures[key_row + 1]
-                mark_failures(forest, node, left, values, before, after, next_bit)
-                split_bit[depth], next_bit, key_row = next_bit, next_bit + 1, key_row + 1
+            bit = above + _find_test(forest, tests, count, node)
             before, after = key_failures[depth - 1], key_failures[depth]
             for key in range(keys):
-                after[key] = before[key] | ((((key >> split_bit[depth]) & 1) == left) << slot)
+                after[key] = before[key] | ((((key >> bit) & 1) == left) << slot)
         else:
-            before, after = row_failures[depth - 1], row_failures[depth]
-            mark_failures(forest, node, left, values, before, after, slot)
-            splits = edge.end // 2
-            if edge.width + splits <= (widest if splits <= 1 else key_bits):
-                block_end, keys = e + edge.end, 1 << (edge.width + splits)
-                key_row, next_bit, used = depth, widen(edge.width), 0
+            above = widen(edge.width)
+            most = (widest if edge.end <= 3 else key_bits) - above
+            count = _list_tests(forest, edges[e + 1 : e + edge.end], most, tests)
+            # The edge's own failures, and where a block begins, a bit for each of its tests.
+            for k in range(max(count, 0) + 1):
+                at, side, bit = (tests[k - 1], True, above + k - 1) if k else (node, left, slot)
+                before = row_failures[depth + k - 1]
+                after = row_keys[block] if k == count else row_failures[depth + k]
+                mark_failures(forest, at, side, rows[forest.feature[at]], before, after, bit)
+            if count >= 0:
+                block_end, keys, first_line = e + edge.end, 1 << (above + count), used
                 for key in range(keys):
-                    key_failures[depth, key] = key & ((1 << edge.width) - 1)
+                    key_failures[depth, key] = key & ((1 << above) - 1)
         if edge.end == 1 and edge.value != 0:
             width = widen(edge.width)
             for d in range(1, depth + 1):
-                above = edges[path[d]]
-                players[above.slot], shares[above.slot] = above.player, above.share
+                own = edges[path[d]]
+                players[own.slot], shares[own.slot] = own.player, own.share
             _coalition_worths(edge.value, width, shares, background_failures[depth], worth)
-            count = _solve_leaf(worth, width, players, pairs, weights, cells, solved)
+            filled = cells[: _solve_leaf(worth, width, players, pairs, weights, cells, solved)]
             failures = key_failures[depth, :keys]
-            used = _add_to_table(solved, width, cells[:count], failures, groups, used, table)
+            used = _add_to_lines(solved, width, filled, failures, lines, first_line, used, entries)
         e += 1
         if e == block_end:
-            for k in range(used):
-                look_up(table[k], row_failures[key_row], out[groups[k]])
+            for line in range(first_line, used):
+                lines[line, KEYS] = block
+            block += 1
+            if block == WAITING_BLOCKS or lines[used, START] > room:
+                look_up_lines(lines[:used], entries, row_keys, waiting, out)
+                block = used = 0
+    look_up_lines(lines[:used], entries, row_keys, waiting, out)
+
+
+@step
+def _list_tests(forest: Forest, edges: Edges, most: int, tests: Ints) -> int:
+    """List a node for each distinct test of these edges. Return how many, or -1 over ``most``."""
+    count = 0
+    for e in range(len(edges)):
+        if edges[e].left and _find_test(forest, tests, count, widen(edges[e].node)) == count:
+            if count >= most:
+                return -1
+            tests[count] = edges[e].node
+            count += 1
+    return count
+
+
+@step
+def _find_test(forest: Forest, tests: Ints, count: int, node: int) -> int:
+    at = 0
+    while at < count and not same_test(forest, tests[at], node):
+        at += 1
+    return at
 
 
 @step
@@ -157,28 +190,32 @@ def _solve_leaf(
 
 
 @step
-def _add_to_table(
-    solved: Floats, width: int, cells: Ints, failures: Ints, groups: Ints, used: int, table: Floats
+def _add_to_lines(
+    solved: Floats,
+    width: int,
+    cells: Ints,
+    failures: Ints,
+    lines: Ints,
+    first: int,
+    used: int,
+    entries: Floats,
 ) -> int:
-    """Add a leaf's values for every key. The table has a line for each group of cells in use."""
+    """Add a leaf's values for every key to its block's lines, ``lines[first:used]``.
+
+    Return where they end now. The line after the last says where free entries start.
+    """
     stride, everyone = _padded(len(cells)), (1 << width) - 1
     for c in range(len(cells)):
-        group, lane, line = cells[c] // LANES, cells[c] % LANES, 0
-        while line < used and groups[line] != group:
+        group, lane, line = cells[c] // LANES, cells[c] % LANES, first
+        while line < used and lines[line, GROUP] != group:
             line += 1
-        entries = table[line]
+        table = entries[lines[line, START] :]
         if line == used:
-            groups[line], used = group, used + 1
+            lines[line, GROUP], used = group, used + 1
+            lines[used, START] = lines[line, START] + LANES * len(failures)
             for at in range(LANES * len(failures)):
-                entries[at] = 0.0
+                table[at] = 0.0
         for key in range(len(failures)):
             passing = everyone - widen(failures[key])
-            entries[np.uint64(LANES * key + lane)] += solved[np.uint64(passing * stride + c)]
+            table[np.uint64(LANES * key + lane)] += solved[np.uint64(passing * stride + c)]
     return used
-
-
-@step
-def look_up(entries: Floats, keys: Ints, out: Floats) -> None:
-    """Add to each row's lanes the entry for its key."""
-    for r in range(len(keys)):
-        add_lanes(out, LANES * r, entries, LANES * widen(keys[r]), 1.0)

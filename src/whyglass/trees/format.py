@@ -38,6 +38,8 @@ class Forest(NamedTuple):
     - else if ``level_count`` is 0: when ``x <= threshold``;
     - else: when ``level_left[level_start + min(int(x), level_count - 1)]``. Codes are never
       negative, and a node's last entry stands for every code beyond it.
+
+    A feature is split either by value or by level, never both.
     """
 
     roots: Ints

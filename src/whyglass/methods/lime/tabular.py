@@ -9,7 +9,6 @@ from whyglass.data.column import Column
 from whyglass.data.conditions import Condition, Conditions
 from whyglass.data.sampling import sample_rows
 from whyglass.data.table import BATCH_CELLS, Table
-from whyglass.data.tables.compressed import SparseTable
 from whyglass.methods.context import BACKGROUND_ROWS, Context
 from whyglass.methods.lime.surrogate import fit, nearness, require_samples
 from whyglass.methods.limits import require_room
@@ -21,8 +20,6 @@ DONOR_ROWS = 5000
 # A condition holds in as many samples as rows, within these bounds. They keep enough samples on
 # each side to weigh a rare level, or one that the data lacks.
 SHARES = (0.25, 0.9)
-# Beyond this width a sparse matrix is explained by the row's stored columns alone.
-WIDE_SPARSE = 1000
 
 
 def lime(
@@ -49,8 +46,7 @@ class Neighbourhood:
     def __init__(self, context: Context, row: Table, samples: int = 5000) -> None:
         self._row = row
         donors = context.cached("lime donors", lambda: _donors(context))
-        stored_only = isinstance(row, SparseTable) and row.width > WIDE_SPARSE
-        self._columns = np.unique(row.native.indices) if stored_only else np.arange(row.width)
+        self._columns = row.filled_columns()
         cells = row.to_frame().to_numpy(object)[0]
         conditions = [_condition(context, donors, j, cells[j]) for j in self._columns.tolist()]
         self._texts = tuple(condition.text for condition in conditions)

@@ -5,12 +5,13 @@ changes a result.
 """
 
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import pairwise
 
 import numpy as np
 
 from whyglass.arrays import Floats, Ints, Words
+from whyglass.kernels.codes import Coder
 from whyglass.kernels.compiling import LANES, aligned_zeros
 from whyglass.kernels.edges import EDGE, Edges, list_edges
 from whyglass.kernels.patterns import PATTERN_BITS, add_by_patterns
@@ -49,7 +50,7 @@ class ForestGame:
 
     def __init__(self, forest: Forest, owners: Ints, background: Floats) -> None:
         self._forest = forest
-        self._background = np.ascontiguousarray(background.T)
+        self._background, self._features = background, len(owners)
         self._count = len(background)
         # A constant sends every row one way, so any player can own it.
         owners = np.maximum(owners, 0)
@@ -76,17 +77,18 @@ class ForestGame:
         values = np.zeros((len(rows), self.cells(pairs)))
         # Each kernel in turn takes the leaves that are wider than those already solved.
         solved = min(self._widest, self._table_width(len(rows)))
+        codes = cache(lambda: self._coder(rows))
         if solved:
-            values += self._from_tables(rows, solved, pairs)
+            values += self._from_tables(codes(), solved, pairs)
         few = len(rows) < FEW_ROWS
         if solved < self._widest and self._count and not (few or pairs):
-            values += self._by_patterns(rows, solved)
+            values += self._in_groups(add_by_patterns, codes(), False, solved)
             solved = PATTERN_BITS
         if solved < self._widest:
             if self._count or (few and not pairs):
                 values += self._by_walking(rows, -1, solved, pairs)
             else:
-                values += self._by_quadrature(rows, solved, pairs)
+                values += self._by_quadrature(codes(), solved, pairs)
         return values
 
     def sweep(self, stops: Floats, column: int) -> Floats:
@@ -105,52 +107,42 @@ class ForestGame:
             return min(MOST_BITS, (7 + pairs.bit_length()) // 2) if pairs >= FEW_ROWS else 0
         return min(MOST_BITS, rows.bit_length() - 3) if rows >= 128 else 0
 
-    def _from_tables(self, rows: Floats, widest: int, pairs: bool) -> Floats:
-        key_bits = min(MOST_BITS, len(rows).bit_length() - 5)
+    @cached_property
+    def _coder(self) -> Coder:
+        return Coder(self._forest, self._features)
+
+    def _from_tables(self, codes: Ints, widest: int, pairs: bool) -> Floats:
+        key_bits = min(MOST_BITS, codes.shape[1].bit_length() - 5)
         # Keys may have more bits than any leaf has players, if no leaf is left to another kernel.
         widest = max(widest, key_bits) if widest == self._widest else widest
-        return self._in_groups(add_from_tables, rows, pairs, widest, min(key_bits, widest), pairs)
-
-    def _by_patterns(self, rows: Floats, wider_than: int) -> Floats:
-        return self._in_groups(add_by_patterns, rows, False, wider_than)
+        return self._in_groups(add_from_tables, codes, pairs, widest, min(key_bits, widest), pairs)
 
     def _in_groups(
-        self, add: Callable[..., None], rows: Floats, pairs: bool, *options: int
+        self, add: Callable[..., None], codes: Ints, pairs: bool, *options: int
     ) -> Floats:
         """Run a kernel that writes its cells in groups of lanes."""
-        by_feature, cells = np.ascontiguousarray(rows.T), self.cells(pairs)
-        weights = order_weights(PATTERN_BITS)
+        rows, cells, weights = codes.shape[1], self.cells(pairs), order_weights(PATTERN_BITS)
+        forest, background = self._coder.forest, self._coder(self._background)
 
         def solve(edges: Edges) -> Floats:
-            out = aligned_zeros(-(-cells // LANES), len(rows), LANES)
-            add(
-                self._forest,
-                edges,
-                self._deepest,
-                by_feature,
-                self._background,
-                *options,
-                weights,
-                out,
-            )
+            out = aligned_zeros(-(-cells // LANES), rows, LANES)
+            add(forest, edges, self._deepest, codes, background, *options, weights, out)
             return out
 
-        grouped = self._over_trees(solve, len(rows) + self._count)
-        return grouped.transpose(1, 0, 2).reshape(len(rows), -1)[:, :cells]
+        grouped = self._over_trees(solve, rows + self._count)
+        return grouped.transpose(1, 0, 2).reshape(rows, -1)[:, :cells]
 
-    def _by_quadrature(self, rows: Floats, wider_than: int, pairs: bool) -> Floats:
-        rules = quadrature_rules(self._widest)
-        tiles = [np.ascontiguousarray(rows[at].T) for at in blocks(len(rows), QUADRATURE_ROWS)]
+    def _by_quadrature(self, codes: Ints, wider_than: int, pairs: bool) -> Floats:
+        rows, forest, rules = codes.shape[1], self._coder.forest, quadrature_rules(self._widest)
+        tiles = [np.ascontiguousarray(codes[:, at]) for at in blocks(rows, QUADRATURE_ROWS)]
 
         def solve(edges: Edges) -> Floats:
             outs = [np.zeros((self.cells(pairs), tile.shape[1])) for tile in tiles]
             for tile, out in zip(tiles, outs, strict=True):
-                add_by_quadrature(
-                    self._forest, edges, self._deepest, tile, wider_than, pairs, rules, out
-                )
+                add_by_quadrature(forest, edges, self._deepest, tile, wider_than, pairs, rules, out)
             return np.hstack(outs)
 
-        return self._over_trees(solve, len(rows)).T
+        return self._over_trees(solve, rows).T
 
     def _by_walking(self, rows: Floats, swept: int, wider_than: int, pairs: bool) -> Floats:
         rows = np.require(rows, requirements=["C", "W"])
@@ -192,7 +184,7 @@ class ForestGame:
         return self._bits(slice(None))
 
     def _bits(self, rows: slice) -> tuple[Words, Words]:
-        background = np.ascontiguousarray(self._background[:, rows])
+        background = np.ascontiguousarray(self._background[rows].T)
         every_row = _first_bits(background.shape[1])
         left_rows = np.zeros((len(self._forest.left), len(every_row)), np.uint64)
         find_left_rows(self._forest, background, left_rows)
