@@ -14,6 +14,7 @@ from sklearn.metrics import check_scoring, get_scorer, get_scorer_names
 from whyglass.arrays import Ints
 from whyglass.data.names import unknown
 from whyglass.methods.context import Context
+from whyglass.methods.importance.quick_scores import quick_score
 from whyglass.methods.importance.task import METHODS, Answers, StandIn, Task
 
 _MetricScorer = type(get_scorer("r2"))
@@ -68,17 +69,12 @@ class Scoring:
             y = y[:, output.index]
         self.y = _complete(y if rows is None else y[rows], purpose)
         self.method = None if several else self._method()
-        self._quick = scoring if isinstance(scoring, str) and self.y.ndim == 1 else None
+        self._quick = quick_score(scoring, self.y, classes) if isinstance(scoring, str) else None
 
     def of_answers(self, answers: Answers, *, checked: bool = False) -> float:
         """The score. ``checked`` says that these answers are like some that were scored before."""
-        if checked and self._quick == "accuracy":
-            return np.count_nonzero(answers("predict") == self.y) / len(self.y)
-        if checked and self._quick == "r2" and self.y.dtype.kind in "iuf":
-            total = np.var(self.y, dtype=np.float64)
-            errors = np.subtract(self.y, answers("predict"), dtype=np.float64)
-            if total > 0:
-                return float(1 - np.square(errors).mean() / total)
+        if checked and self._quick and self.method:
+            return self._number(self._quick(answers(self.method)))
         with config_context(skip_parameter_validation=checked):
             return self._number(self.scorer(StandIn(self.task), answers, self.y))
 
