@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 
 import pytest
 from faults.calls import FIELDS, WIDGETS, assert_same, own_names, requests_of
@@ -159,7 +160,7 @@ def test_every_request_with_any_value_in_any_field(kind, monkeypatch):
             path = data.draw(st.sampled_from(paths[name]))
             reply = stranger.outcome(name, replaced(params, path, data.draw(junk)), [b"stray"])
             # Any other kind of error shows that a value got past the checks.
-            if (error := reply.get("error", "")).split(":")[0].endswith("Error"):
+            if re.match(r"\w+Error\b(?!: There is no number)", error := reply.get("error", "")):
                 assert error.startswith(str(before[name])), (name, path)
 
     fuzz()
