@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pages import example, save
+from pages import decode, example, save
 
 from whyglass.charts.display import picture
 
@@ -27,4 +27,5 @@ def draw(names: list[str]) -> None:
     for name in names:
         *steps, last = example("charts", HEADINGS[name]).splitlines()
         exec("\n".join(steps), namespace)
-        save(name, picture(eval(last, namespace)))
+        # In full colour, since a palette would merge a heat map's cells.
+        save(name, decode(picture(eval(last, namespace))))

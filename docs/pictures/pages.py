@@ -40,6 +40,6 @@ def reduce(images: list[Image.Image]) -> list[Image.Image]:
     return reduced
 
 
-def save(name: str, png: bytes) -> None:
-    reduce([decode(png)])[0].save(IMAGES / f"{name}.png", optimize=True)
+def save(name: str, image: Image.Image) -> None:
+    image.save(IMAGES / f"{name}.png", optimize=True)
     print(f"{name}.png", flush=True)

@@ -5,7 +5,7 @@ from contextlib import closing
 from tempfile import TemporaryDirectory
 
 from browser.pages import Lab, Tab
-from pages import example, save
+from pages import decode, example, reduce, save
 from playwright.sync_api import Locator
 
 # The page and heading of the example that makes the widget, and code that sets it and shows it.
@@ -57,4 +57,5 @@ def _saved_page(lab: Lab) -> None:
 def _photograph(tab: Tab, name: str) -> None:
     tab.page.mouse.move(0, 0)
     tab.settle()
-    save(name, tab.page.locator(".whyglass").first.screenshot(animations="disabled"))
+    png = tab.page.locator(".whyglass").first.screenshot(animations="disabled")
+    save(name, *reduce([decode(png)]))
