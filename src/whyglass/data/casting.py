@@ -73,7 +73,8 @@ def _as_number(series: pd.Series, dtype: Any) -> pd.Series:
         raise TypeError(f"{given.iloc[0]} is not a number")
     if not (isinstance(given.dtype, np.dtype) and given.dtype.kind in "biuf"):
         given = pd.to_numeric(given.astype(object))
-    numbers = given.to_numpy()
+    # Whole numbers beyond 64 bits are still objects.
+    numbers = given.to_numpy(np.float64 if given.dtype == object else None)
     if stored.kind == "O":  # Arrow's decimals, which refuse what they would have to round
         with suppress(ValueError):
             exact = [None if pd.isna(cell) else Decimal(str(cell)) for cell in series]
