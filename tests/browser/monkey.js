@@ -61,7 +61,7 @@ async function monkey(root, { seed, steps, lines, texts }) {
     press: [5, "button:not([role=tab]), [type=checkbox], [data-part]", click],
     reset: [1, "button[aria-label^=Reset], button[aria-label^=Clear]", click],
     sort: [1, "th button", click],
-    brush: [4, "[data-brush]", drag],
+    brush: [25, "[data-brush]", drag],
     mark: [2, ".wg-chart canvas", tap],
     tab: [0.7, "[role=tab]", click],
     home: [0.7, "[role=tab]:first-child[aria-selected=false]", click],

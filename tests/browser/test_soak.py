@@ -116,14 +116,14 @@ def test_the_explorer_stays_right_and_does_not_grow(lab):
     view = lab.show(START + "w = wg.explore(*scenes.loans()); display(w)")
     done, held = Counter(), []
     for seed in range(ROUNDS):
+        lab.run(f"w.tab = w.panels[{seed} % len(w.panels)]")
+        lab.settle()
         done.update(play(lab, view, seed, STEPS, EXPLORER))
-        print("played", seed, done, flush=True)
         assert_current(lab, view)
         assert lab.errors == []
         # The first half fills the caches, and loads every panel's code.
         if seed % 5 == 4:
             held.append(sizes(lab, view))
-            print(seed, held[-1], done, flush=True)
     assert done.total() > 2000
     assert min(done[kind] for kind in ("row", "drag", "type", "brush", "sort", "python")) > 20
     slack = {

@@ -105,7 +105,7 @@ class View(_Guarded):
     def __init__(self, view: str, info: dict[str, Any], **traits: Any) -> None:
         mark = f"whyglass-{uuid.uuid4().hex[:12]}"
         self._picture = Picture(mark, self._pictured)
-        self._requests = Requests(self, self._handler, self._reply)
+        self._requests = Requests(self, self._find, self._reply)
         self._tenure = Tenure(self)
         known = [n for n in self.trait_names() if n[0] != "_" and n not in ("comm", "keys", "log")]
         for name, value in traits.items():
@@ -144,13 +144,14 @@ class View(_Guarded):
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         # A lone panel's viewers speak to its owner, which keeps it.
-        getattr(self, "_owner", self)._tenure.show()
+        owner: Any = getattr(self, "_owner", self)
+        owner._tenure.show()
         return super()._repr_mimebundle_(**kwargs)
 
     def _ipython_display_(self) -> None:
         if self.comm is None:
             raise RuntimeError(f"This {type(self).__name__} has been closed. Make a new one.")
-        data, metadata = self._repr_mimebundle_() or ({}, {})
+        data, metadata = self._repr_mimebundle_()
         data["text/plain"] = f"A whyglass {type(self).__name__}. It needs a running notebook."
         display(data, metadata=metadata, raw=True)
         if {"explanation", "chart"} & {*dir(self)}:
@@ -166,6 +167,10 @@ class View(_Guarded):
     def _reply(self, content: Any, buffers: list[bytes]) -> None:
         self._picture.postpone()
         self.send(content, buffers)
+
+    def _find(self, name: str) -> Any:
+        # Every view must hear of its viewers, whichever other requests it takes.
+        return getattr(View, name) if name in ("_alive", "_left") else self._handler(name)
 
     def _handler(self, name: str) -> Any:
         """The function that a request's name stands for, if any."""

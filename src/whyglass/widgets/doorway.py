@@ -25,4 +25,4 @@ def listen(widget: Any, receive: Callable[[Any], None]) -> None:
             take(data.get("content"))
 
     comm._reply_subshell_for = route
-    widget.on_msg(lambda _, content, buffers: early or receive(content))
+    widget.on_msg(lambda _, content, buffers: None if early else receive(content))
