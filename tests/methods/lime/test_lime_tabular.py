@@ -5,9 +5,11 @@ import pytest
 from lime.lime_tabular import LimeTabularExplainer
 from scipy import sparse
 from scipy.stats import spearmanr
+from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_diabetes, load_wine
 from sklearn.ensemble import GradientBoostingRegressor, RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.pipeline import make_pipeline
 
 import whyglass as wg
 from whyglass.charts.display import picture
@@ -181,3 +183,12 @@ def test_a_constant_model_or_a_single_row_gives_zero_weights(people):
 def test_bad_options_are_refused(people, options, message):
     with pytest.raises(ValueError, match=message):
         wg.Explainer(planted, people).lime(0, **options)
+
+
+def test_a_column_that_the_pipeline_drops_weighs_exactly_nothing():
+    rows = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 3)), columns=["a", "id", "b"])
+    keep = make_column_transformer(("passthrough", ["a", "b"]))
+    model = make_pipeline(keep, LinearRegression()).fit(rows, rows.a + rows.b)
+    weights = wg.Explainer(model, rows).lime(0).to_frame()["weight"]
+    assert weights["id"] == 0
+    assert (weights[["a", "b"]] != 0).all()

@@ -19,7 +19,7 @@ from whyglass.methods.importance.scoring import Scoring
 from whyglass.methods.importance.splits import by_owner
 from whyglass.methods.running import progress
 from whyglass.models.model import Model
-from whyglass.models.tracing import Untraceable, trace
+from whyglass.models.tracing import owners_if_known, trace
 from whyglass.models.watch import unconfirmed
 from whyglass.results.elimination import Elimination
 
@@ -68,7 +68,7 @@ def elimination_steps(
     folds = [(everything[train], everything[test]) for train, test in splits]
     if not folds:
         raise ValueError("cv gave no splits. Pass a number of folds, a splitter or a list.")
-    owners = _owners(model, context.table)
+    owners = owners_if_known(model, context.table)
     unused = (
         np.zeros(len(model.columns), bool) if owners is None else ~np.isin(model.columns, owners)
     )
@@ -120,13 +120,6 @@ def elimination_steps(
 def _counts(width: int, step: int) -> Ints:
     require_count("step", step)
     return np.union1d([1], np.arange(width, 0, -step))
-
-
-def _owners(model: Model, table: Table) -> Ints | None:
-    try:
-        return trace(model, table)
-    except Untraceable:
-        return None
 
 
 def _ranking(model: Model, owners: Ints | None) -> str:

@@ -14,6 +14,7 @@ from whyglass.methods.lime.surrogate import fit, nearness, require_samples
 from whyglass.methods.limits import require_room
 from whyglass.methods.running import blocks
 from whyglass.models.output import Output
+from whyglass.models.tracing import owners_if_known
 from whyglass.results.lime import LimeWeights
 
 DONOR_ROWS = 5000
@@ -52,7 +53,7 @@ class Neighbourhood:
         self._texts = tuple(condition.text for condition in conditions)
         # The others keep the row's value, and so a weight of exactly zero.
         self._varied = np.flatnonzero(
-            np.isin(self._columns, context.model.columns)
+            np.isin(self._columns, context.cached("used columns", lambda: _used(context)))
             & np.array([not condition.holds.all() for condition in conditions], bool)
         )
         count = len(self._varied)
@@ -106,6 +107,12 @@ class Neighbourhood:
 
         parts = blocks(len(sources), max(1, BATCH_CELLS // max(len(columns), 1)))
         return np.concatenate([context.model.predict(build(sources[part])) for part in parts])
+
+
+def _used(context: Context) -> Ints:
+    """The columns that can reach the estimator. A Pipeline may drop some, such as an id."""
+    owners = owners_if_known(context.model, context.table)
+    return np.array(context.model.columns) if owners is None else owners
 
 
 def _donors(context: Context) -> Table:

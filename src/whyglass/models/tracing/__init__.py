@@ -48,6 +48,14 @@ def trace(model: Model, table: Table) -> Ints:
     return owners
 
 
+def owners_if_known(model: Model, table: Table) -> Ints | None:
+    """What `trace` gives, or None where it refuses."""
+    try:
+        return trace(model, table)
+    except Untraceable:
+        return None
+
+
 def _chain(steps: Iterable[Any], owners: Ints, rows: Any) -> tuple[Ints, Any]:
     """The owners and the rows after these steps."""
     for step in steps:
