@@ -13,11 +13,20 @@ from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import numpy as np
+import vl_convert
 from numba.core.event import install_recorder
+from scipy import stats
+from sklearn import feature_selection
 
-ENOUGH_SECONDS = 1.0
+ENOUGH_SECONDS = 0.6
 MOST_RUNS = 7
 MODEL_METHODS = ("fit", "transform", "predict", "predict_proba", "decision_function")
+# Libraries that do the whole of some call's work, as they would for anyone.
+LIBRARY_CALLS = [
+    (vl_convert, "vegalite_to_png"),
+    (feature_selection, "mutual_info_classif"),
+    (stats, "shapiro"),
+]
 
 Work = Callable[[], object]
 Peer = Callable[[int], object]
@@ -47,7 +56,7 @@ class Time(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """``in_model`` is the part of our seconds that the model's own methods took."""
+    """``in_model`` is the part of our seconds spent in the model or in `LIBRARY_CALLS`."""
 
     ours: float
     in_model: float
@@ -63,7 +72,7 @@ def once(work: Work) -> float:
 
 
 def seconds(work: Work) -> float:
-    """The median over about a second of runs, less the first and any that compiled a kernel."""
+    """The median over over half a second of runs, less the first and any that compiled a kernel."""
     times: list[float] = []
     while sum(times) < ENOUGH_SECONDS and len(times) < MOST_RUNS:
         with install_recorder("numba:compile") as compiled:
@@ -86,14 +95,16 @@ def run(race: Race, model: Any) -> Outcome:
 def _time_peer(peer: Peer, race: Race, best: float) -> Time:
     """On more and more of the work, until it is done, clearly slow, or behind the best."""
     limit = min(4 * race.patience, best + 2)  # two seconds for its imports and compiling
-    amounts = sorted({max(1, race.amount // part) for part in (500, 60, 8, 1)})
-    before = None
+    amounts = sorted({max(1, race.amount // part) for part in (race.amount, 500, 60, 8, 1)})
+    setup, before = 0.0, None
     try:
         for amount in amounts:
+            if setup > ENOUGH_SECONDS and amount < race.amount // 8:
+                continue  # so little more would be lost beside its set-up
             work = partial(peer, amount)
             with _stopped_after(limit):
                 elapsed = once(work)
-                if before is None and elapsed < limit / 2:  # the first run warms it up
+                if before is None and elapsed < ENOUGH_SECONDS:  # the first run warms it up
                     elapsed = once(work)
             if amount == race.amount:
                 return Time(elapsed if elapsed > ENOUGH_SECONDS else seconds(work))
@@ -104,7 +115,7 @@ def _time_peer(peer: Peer, race: Race, best: float) -> Time:
                 whole = elapsed + slope * (race.amount - amount)
                 if whole > min(race.patience, 2 * best):
                     return Time(whole, "~")
-            before = amount, elapsed
+            setup, before = setup or elapsed, (amount, elapsed)
     except _Stopped:
         pass
     return Time(limit, ">")
@@ -129,7 +140,7 @@ def _stopped_after(limit: float) -> Iterator[None]:
 
 @contextmanager
 def _clock(model: Any) -> Iterator[Callable[[], float]]:
-    """Gives the share of the block's time in which some thread was inside the model."""
+    """Gives the share of the block's time in which some thread was in the model or a library."""
     lock, depth, inside = threading.Lock(), 0, 0.0
 
     def count(change: int) -> None:
@@ -151,11 +162,12 @@ def _clock(model: Any) -> Iterator[Callable[[], float]]:
         return call
 
     parts = [step for _, step in getattr(model, "steps", [(None, model)])]
+    methods = [
+        (type(part), name) for part in parts for name in MODEL_METHODS if hasattr(part, name)
+    ]
     with ExitStack() as patches:
-        for part in parts:
-            for name in (name for name in MODEL_METHODS if hasattr(part, name)):
-                kind = type(part)
-                patches.enter_context(patch.object(kind, name, clocked(getattr(kind, name))))
+        for owner, name in methods + LIBRARY_CALLS:
+            patches.enter_context(patch.object(owner, name, clocked(getattr(owner, name))))
         start = time.perf_counter()
         yield lambda: min(1.0, inside / total)
         total = time.perf_counter() - start

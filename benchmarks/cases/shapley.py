@@ -52,8 +52,10 @@ def tree_peers(work: Workload, background: pd.DataFrame | None, pairs: bool) -> 
         return model.get_booster().predict(xgboost.DMatrix(rows), validate_features=False, **flag)
 
     def with_catboost(rows: pd.DataFrame) -> Any:
-        reference = None if background is None else Pool(background)
-        return model.get_feature_importance(Pool(rows), type="ShapValues", reference_data=reference)
+        pools = [
+            own if own is None else Pool(own, work.y[: len(own)]) for own in (rows, background)
+        ]
+        return model.get_feature_importance(pools[0], type="ShapValues", reference_data=pools[1])
 
     peers: dict[str, Callable[[pd.DataFrame], Any]] = {}
     if background is None and isinstance(model, xgboost.XGBModel):
@@ -62,6 +64,8 @@ def tree_peers(work: Workload, background: pd.DataFrame | None, pairs: bool) -> 
         peers["LightGBM"] = partial(model.predict, pred_contrib=True)
     if work.kind == "CatBoost":
         peers["CatBoost"] = with_catboost
+    if background is not None and work.kind != "forest":
+        peers["woodelf"] = with_woodelf  # the likeliest winner comes first
     if background is None or not pairs:  # shap has no interactions with a background
         peers["shap"] = with_shap
     peers |= {"shapiq": with_shapiq, "woodelf": with_woodelf}

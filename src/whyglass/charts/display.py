@@ -28,21 +28,39 @@ def attach(spec: Chart, datasets: Datasets, title: str, subtitle: str | list[str
 
 def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     """A data set as JSON values, with None for NaN."""
-    return orjson.loads(orjson.dumps(frame.to_dict("records"), option=orjson.OPT_SERIALIZE_NUMPY))
+    names, columns = frame.columns.tolist(), [values.tolist() for _, values in frame.items()]
+    return [dict(zip(names, row, strict=True)) for row in zip(*_as_json(columns), strict=True)]
 
 
 def picture(chart: Chart) -> bytes:
     """A chart as a PNG."""
+    return _png(chart.to_dict(validate=False))
+
+
+def _png(spec: dict[str, Any]) -> bytes:
     import vl_convert
 
-    return vl_convert.vegalite_to_png(
-        chart.to_dict(validate=False), scale=_PIXEL_RATIO, allowed_base_urls=[]
-    )
+    text = orjson.dumps(spec, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    return vl_convert.vegalite_to_png(text, scale=_PIXEL_RATIO, allowed_base_urls=[])
+
+
+def _as_json(value: Any) -> Any:
+    return orjson.loads(orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY))
 
 
 @cache
-def _offline(kind: type) -> type:
-    return type(kind.__name__, (kind,), {"_repr_mimebundle_": _mimebundle})
+def _offline(kind: Any) -> type:
+    def to_dict(chart: Chart, *arguments: Any, **options: Any) -> dict[str, Any]:
+        """The data sets are JSON already, and Altair would take seconds to visit every cell."""
+        nested = not (options.get("context") or {}).get("top_level", True)
+        if nested or options.get("format") == "vega" or chart["datasets"] is alt.Undefined:
+            return kind.to_dict(chart, *arguments, **options)
+        bare = chart.copy(deep=False)
+        bare["datasets"] = alt.Undefined
+        spec = kind.to_dict(bare, *arguments, **options)
+        return spec | {"datasets": _as_json(chart["datasets"]) | spec.get("datasets", {})}
+
+    return type(kind.__name__, (kind,), {"to_dict": to_dict, "_repr_mimebundle_": _mimebundle})
 
 
 def _mimebundle(chart: Chart, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -50,11 +68,12 @@ def _mimebundle(chart: Chart, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]
 
     Altair's own display loads Vega from a CDN.
     """
-    png = picture(chart)
+    spec = chart.to_dict(validate=False)
+    png = _png(spec)
     width, height = (size // _PIXEL_RATIO for size in struct.unpack(">II", png[16:24]))
     mime = "application/vnd.vegalite.v5+json"
     return (
-        {mime: chart.to_dict(validate=False), "image/png": base64.b64encode(png).decode()},
+        {mime: spec, "image/png": base64.b64encode(png).decode()},
         {
             mime: {"embed_options": {"actions": False}},
             "image/png": {"width": width, "height": height},

@@ -32,6 +32,8 @@ _NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal"}
 
 def plain(value: Any) -> Any:
     """A cell as a plain Python value, with None for missing."""
+    if isinstance(value, float):
+        return None if math.isnan(value) else float(value)
     if types.is_scalar(value) and pd.isna(value):
         return None
     if isinstance(value, np.datetime64):
@@ -58,6 +60,18 @@ def value_text(value: Any) -> str:
     return str(value)
 
 
+def _is_bare(dtype: Any) -> bool:
+    """Whether cells are NumPy's own numbers, which need no inspection and no conversion."""
+    return isinstance(dtype, np.dtype) and dtype.kind in "iuf"
+
+
+def _floats(values: Any) -> Floats:
+    series = values if isinstance(values, pd.Series) else pd.Series(values)
+    if _is_bare(series.dtype):
+        return series.to_numpy(np.float64)
+    return series.to_numpy(np.float64, na_value=np.nan)
+
+
 class Column:
     """The values of one of the user's columns. Cells go in and out as `plain` values."""
 
@@ -65,6 +79,8 @@ class Column:
         self.name = name
         self.label = str(name)
         self.values = values
+        self._dtype: Any = values.dtype
+        self._bare = _is_bare(self._dtype)
 
     @cached_property
     def kind(self) -> ColumnKind:
@@ -72,16 +88,19 @@ class Column:
 
         Lengths of time are numbers, in their `unit`.
         """
-        if isinstance(self.values.dtype, pd.CategoricalDtype) or plain(self._first) is None:
+        if self._bare:
+            return self._kind_of_numbers()
+        if isinstance(self._dtype, pd.CategoricalDtype) or plain(self._first) is None:
             return "level"
-        if self.values.dtype.kind == "M" or self._are_date_objects():
+        if self._dtype.kind == "M" or self._are_date_objects():
             return "date"
         if self.unit:
             return "number"
-        if self._content not in _NUMERIC:
-            return "level"
-        for values in (self.values.iloc[:HEAD], self.values):
-            numbers = values.to_numpy(np.float64, na_value=np.nan)
+        return self._kind_of_numbers() if self._content in _NUMERIC else "level"
+
+    def _kind_of_numbers(self) -> ColumnKind:
+        every = _floats(self.values)
+        for numbers in (every[:HEAD], every):
             finite = numbers[np.isfinite(numbers)]
             if (finite != np.floor(finite)).any():
                 return "number"
@@ -90,7 +109,7 @@ class Column:
     @cached_property
     def unit(self) -> str | None:
         """For lengths of time, the unit of their places on an axis."""
-        timed = self.values.dtype.kind == "m" or self._content in ("timedelta", "timedelta64")
+        timed = self._dtype.kind == "m" or self._content in ("timedelta", "timedelta64")
         if not timed or self.values.isna().all():
             return None
         return fitting_unit(milliseconds(self.values, dates=False))
@@ -138,13 +157,13 @@ class Column:
             return milliseconds(values, dates=True)
         if self.unit:
             return milliseconds(values, dates=False) / UNITS[self.unit]
-        return pd.Series(values).to_numpy(np.float64, na_value=np.nan)
+        return _floats(values)
 
     def place(self, value: Any) -> float:
         """One value's place, rounded as the column is: a float32 0.1 is not above 0.1."""
         if self.is_time:
             return float(self.to_numbers([value])[0])
-        dtype = self.values.dtype
+        dtype = self._dtype
         stored = getattr(dtype, "subtype", getattr(dtype, "numpy_dtype", dtype))
         with np.errstate(over="ignore"):
             return float(stored.type(value) if stored.kind == "f" else value)
@@ -163,7 +182,11 @@ class Column:
             return Decimal(f"{number:.{self._decimals}f}")
         if self.kind == "integer" and number == math.floor(number):
             return int(number)
-        return plain(np.float32(number) if self.values.dtype == np.float32 else number)
+        return plain(np.float32(number) if self._dtype == np.float32 else number)
+
+    def from_numbers(self, numbers: Floats) -> Any:
+        """`from_number` of each, in a form that a table takes for a column."""
+        return numbers if self._bare else [self.from_number(number) for number in numbers.tolist()]
 
     def stops(self, *own: Any) -> list[Any]:
         """A control's values in order, with ``own`` among them. Missing is never one."""
@@ -257,16 +280,16 @@ class Column:
 
     def _ordered(self, levels: list[Any]) -> list[Any]:
         distinct = list(dict.fromkeys(levels))
-        if isinstance(self.values.dtype, pd.CategoricalDtype):
-            rank = {level: k for k, level in enumerate(self.values.dtype.categories)}
+        if isinstance(self._dtype, pd.CategoricalDtype):
+            rank = {level: k for k, level in enumerate(self._dtype.categories)}
             return sorted(distinct, key=lambda level: rank.get(level, len(rank)))
         return sorted(distinct, key=lambda level: (type(level).__name__, level))
 
     def _parse_level(self, value: Any) -> Any:
         if not isinstance(value, Hashable):
             raise ValueError(f"{self.label} takes one value, not {value!r}.")
-        if isinstance(self.values.dtype, pd.CategoricalDtype):
-            known = self.values.dtype.categories.tolist()
+        if isinstance(self._dtype, pd.CategoricalDtype):
+            known = self._dtype.categories.tolist()
         else:
             known = list(self.counts)
             # New text is for the model to judge: it may be free text, or a level from training.

@@ -9,7 +9,7 @@ import pandas as pd
 from whyglass.arrays import Bools, Floats, Ints
 from whyglass.data.column import Column, plain, value_text
 
-QUARTILES = (0.25, 0.5, 0.75)
+QUARTILES = np.array([0.25, 0.5, 0.75])
 # Rounding an edge may move this share of the rows across it.
 EDGE_SLACK = 0.01
 _DATE_UNITS = (86_400_000, 3_600_000, 60_000, 1000)
@@ -62,30 +62,32 @@ class Conditions:
     @cached_property
     def _bins(self) -> Ints:
         numbers = self._column.numbers
-        return np.where(np.isnan(numbers), -1, np.searchsorted(self._edges, numbers))
+        return np.where(np.isnan(numbers), -1, (self._edges[:, None] < numbers).sum(axis=0))
 
     @cached_property
     def _edges(self) -> Floats:
         """The upper ends of all bins but the last; none where each value stands alone."""
         numbers = self._column.numbers
         ordered = np.sort(numbers[np.isfinite(numbers)])
-        distinct = np.unique(ordered)
+        distinct = ordered[np.diff(ordered, append=np.inf) != 0]
         if len(distinct) <= len(QUARTILES) + 1:
             return np.zeros(0)
         # An edge on the greatest value would separate nothing.
-        quartiles = np.minimum(np.quantile(ordered, QUARTILES, method="lower"), distinct[-2])
+        quartiles = np.minimum(ordered[(QUARTILES * (len(ordered) - 1)).astype(int)], distinct[-2])
         return np.unique([self._rounded(edge, ordered) for edge in quartiles.tolist()])
 
     def _rounded(self, edge: float, ordered: Floats) -> float:
         """The shortest number that splits the rows nearly as ``edge`` does."""
         if self._column.kind == "date":
-            shorter = [edge // unit * unit for unit in _DATE_UNITS]
+            shorter = (edge // unit * unit for unit in _DATE_UNITS)
         else:
-            shorter = [self._stored(float(f"{edge:.{digits}g}")) for digits in range(3, 17)]
-        options = [*shorter, edge]
-        below = np.searchsorted(ordered, options, side="right")
-        close = np.abs(below - below[-1]) <= EDGE_SLACK * len(ordered)
-        return options[np.argmax(close & (below > 0) & (below < len(ordered)))]
+            shorter = (self._stored(float(f"{edge:.{digits}g}")) for digits in range(3, 17))
+        wanted = ordered.searchsorted(edge, "right")
+        for option in shorter:
+            below = ordered.searchsorted(option, "right")
+            if 0 < below < len(ordered) and abs(below - wanted) <= EDGE_SLACK * len(ordered):
+                return option
+        return edge
 
     def _stored(self, number: float) -> float:
         """The nearest place at which the column can hold a value."""

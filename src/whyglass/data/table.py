@@ -9,7 +9,7 @@ import pandas as pd
 from pandas.api.types import is_integer
 
 from whyglass.arrays import Ints
-from whyglass.data.column import Column
+from whyglass.data.column import Column, plain
 from whyglass.data.names import unknown
 
 BATCH_CELLS = 4_000_000
@@ -90,6 +90,10 @@ class Table(ABC):
     def column(self, position: int) -> Column:
         """One column, with what a person sees of it."""
         return Column(self.names[position], self.series(position))
+
+    def cell(self, column: int) -> Any:
+        """The first row's value in a column, as a `plain` one."""
+        return plain(self.series(column)[0])
 
     def filled_columns(self) -> Ints:
         """The positions of the columns; of a wide sparse table, only those that store a cell."""

@@ -65,7 +65,7 @@ def boundary_steps(
     classes = tuple(dict.fromkeys(k for m in (model, *others.values()) for k in m.outputs))
 
     row = typical_row(context) if held is None else held
-    own = [None if held is None else plain(row.series(j)[0]) for j in (across, up)]
+    own = [None if held is None else row.cell(j) for j in (across, up)]
     x, y = cut(context.column(across), cells, own[0]), cut(context.column(up), cells, own[1])
     weights = voting_weights(model)
     parts: list[Ints] = []

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.types import is_integer
 
+from whyglass.arrays import Floats
 from whyglass.data.column import Column
 from whyglass.data.names import listing, unknown
 from whyglass.data.sampling import sample_rows, spread_rows
@@ -117,6 +118,10 @@ class Context:
             )
         return table
 
+    def known_predictions(self, rows: Table) -> Floats | None:
+        """The model's answers for ``rows``, if they are X and it has given them already."""
+        return self._cache.get("predictions") if rows is self.table else None
+
     def require_y(self, purpose: str) -> NDArray[Any]:
         """The truth, for a method that cannot do without it."""
         if self.y is None:
@@ -127,7 +132,10 @@ class Context:
         if len(self.table) <= BACKGROUND_ROWS:
             return self.table
         candidates = sample_rows(len(self.table), BACKGROUND_CANDIDATES, self.seed)
-        predictions = self.model.predict(self.table.take(candidates))
+        if len(candidates) == len(self.table):
+            predictions = self.cached("predictions", lambda: self.model.predict(self.table))
+        else:
+            predictions = self.model.predict(self.table.take(candidates))
         keys = predictions[:, 0]
         if self.model.is_classifier and predictions.shape[1] > 2:
             # One background serves every class: order by class, then by confidence in it.

@@ -50,7 +50,7 @@ def oddities(context: Context, row: Table, edited: Iterable[int] | None = None) 
     filled = row.filled_columns().tolist()
     asked = filled if edited is None else sorted(set(edited))
     profiles = {j: profile(context, j) for j in sorted({*filled, *asked})}
-    cells = {j: plain(row.series(j)[0]) for j in profiles}
+    cells = {j: row.cell(j) for j in profiles}
     found = [oddity for j in asked if (oddity := profiles[j].oddity(j, cells[j], row.width))]
     outside = {oddity.columns[0] for oddity in found}
     asked = [j for j in asked if j not in outside]
@@ -67,7 +67,7 @@ def nearest_rows(context: Context, row: Table, count: int = 5) -> Ints:
     require_count("n", count)
     if row.is_wide_sparse:
         return np.argsort(_sparse_distances(context, row), kind="stable")[:count]
-    pairs = [(profile(context, j), plain(row.series(j)[0])) for j in range(row.width)]
+    pairs = [(profile(context, j), row.cell(j)) for j in range(row.width)]
     rough = np.zeros(len(context.table), np.int32)
     for known, cell in pairs:
         rough += known.rough_distances(cell)
@@ -111,12 +111,15 @@ class _Levels:
 class _Numbers:
     def __init__(self, column: Column) -> None:
         self.column = column
-        ordered = np.sort(column.numbers[np.isfinite(column.numbers)])
+        order = np.argsort(column.numbers)
+        rising = column.numbers[order]
+        ordered = rising[np.isfinite(rising)]
         self.knots = np.unique(ordered[np.linspace(0, len(ordered) - 1, 1001).astype(int)])
         ranks = np.searchsorted(ordered, self.knots) + np.searchsorted(ordered, self.knots, "right")
         self.heights = (_unit(ranks) + _unit(self.knots)) / 2
-        standings = self.standings(column.numbers)
-        self.bins = np.nan_to_num(np.round(standings * BINS), nan=ABSENT).astype(np.uint8)
+        self.bins = np.empty(len(order), np.uint8)
+        # In order, interpolation needs no search.
+        self.bins[order] = np.nan_to_num(np.round(self.standings(rising) * BINS), nan=ABSENT)
         lowest, highest = ordered[:TAIL], ordered[-TAIL:]
         self.tails = lowest[-1] - lowest.mean(), highest.mean() - highest[0]
         self.count = len(ordered)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from whyglass.arrays import Ints
-from whyglass.data.column import plain, value_text
+from whyglass.data.column import value_text
 from whyglass.models.output import Output
 from whyglass.results.shap import ShapValues
 
@@ -88,7 +88,7 @@ def _details(shap: ShapValues, i: int, columns: Ints) -> str:
     row = shap.rows.take([i])
     details = []
     for j in columns.tolist():
-        cell = plain(row.series(j)[0])
+        cell = row.cell(j)
         text = "not given" if cell is None else value_text(cell)
         if len(text) > LONGEST_VALUE:
             text = f"{text[:LONGEST_VALUE].rstrip()}…"

@@ -4,6 +4,8 @@ from collections.abc import Hashable
 from inspect import ismethod
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from whyglass.data.names import locate
@@ -87,3 +89,20 @@ def wants_array(first: Any, table: Table) -> bool:
         and hasattr(first, "n_features_in_")
         and not hasattr(first, "feature_names_in_")
     )
+
+
+def quickest(estimator: Any, rows: Any) -> Any:
+    """The rows in the form that the estimator reads soonest, with the same answers.
+
+    XGBoost spends 80 microseconds on each column of a frame, at every call.
+    """
+    if not (isinstance(rows, pd.DataFrame) and type(estimator).__module__.startswith("xgboost.")):
+        return rows
+    dtypes = set(rows.dtypes)
+    if not all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes):
+        return rows
+    booster = estimator.get_booster() if hasattr(estimator, "get_booster") else estimator
+    if "c" in (booster.feature_types or ()):
+        return rows  # It must see that a column of categories has come as numbers.
+    with np.errstate(over="ignore"):
+        return np.ascontiguousarray(rows.to_numpy(np.float32))

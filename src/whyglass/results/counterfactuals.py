@@ -9,7 +9,6 @@ import pandas as pd
 
 from whyglass import charts
 from whyglass.arrays import Floats
-from whyglass.data.column import plain
 from whyglass.data.table import Table
 from whyglass.results.explained import OutputResult
 
@@ -94,4 +93,4 @@ class Counterfactuals(OutputResult):
         )
 
     def _old(self, column: int) -> Any:
-        return plain(self.row.series(column)[0])
+        return self.row.cell(column)

@@ -120,7 +120,7 @@ class ShapValues(OutputResult):
             raise IndexError(f"There is no row at position {i}: the result has {len(self.values)}.")
         row = self.rows.take([i])
         return charts.contributions.Contributions(
-            labels=[f"{name} = {value_text(row.series(j)[0])}" for j, name in enumerate(row.names)],
+            labels=[f"{name} = {value_text(row.cell(j))}" for j, name in enumerate(row.names)],
             values=self.values[i],
             stderr=self.stderr[i],
             base=self.base,

@@ -125,7 +125,7 @@ class ShapleyGame(View):
         player_of = np.full(table.width, len(chosen))
         player_of[chosen] = range(len(chosen))
         payoffs = confirmed(games.model_payoffs)(context, own, output, player_of)
-        held = ", ".join(f"{table.names[j]} = {value_text(own.series(j)[0])}" for j in chosen)
+        held = ", ".join(f"{table.names[j]} = {value_text(own.cell(j))}" for j in chosen)
         scale = "" if output.scale == "prediction" else f", on the {output.scale} scale,"
         note = (
             f"The row has {held}. A payoff is the average {output.name}{scale} when a coalition's "

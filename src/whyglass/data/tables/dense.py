@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from whyglass.arrays import Ints
 from whyglass.data.casting import cast
 from whyglass.data.table import Table
-from whyglass.data.tables.cells import blank_of, value_codes
+from whyglass.data.tables.cells import blank_of, mixed, value_codes
 
 
 def numbered(width: int) -> tuple[str, ...]:
@@ -49,7 +49,7 @@ class ArrayTable(Table):
         return self._wrap(np.vstack([self.native, other.native]))
 
     def mix(self, sources: Ints) -> Self:
-        return self._wrap(np.take_along_axis(self.native, sources, axis=0))
+        return self._wrap(mixed(self.native, sources))
 
     def assign(self, columns: Mapping[int, Any]) -> Self:
         return self._filled(self.native, columns)

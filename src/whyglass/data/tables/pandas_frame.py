@@ -9,8 +9,9 @@ import pandas as pd
 
 from whyglass.arrays import Ints
 from whyglass.data.casting import cast
+from whyglass.data.column import plain
 from whyglass.data.table import Table
-from whyglass.data.tables.cells import blank_of, value_codes
+from whyglass.data.tables.cells import blank_of, mixed, value_codes
 
 
 class PandasTable(Table):
@@ -36,7 +37,11 @@ class PandasTable(Table):
         return self._wrap(self.native.iloc[:, list(columns)])
 
     def series(self, column: int) -> pd.Series:
-        return self.native.iloc[:, column].reset_index(drop=True)
+        values = self.native.iloc[:, column]
+        return values if self._is_numbered else values.reset_index(drop=True)
+
+    def cell(self, column: int) -> Any:
+        return plain(self.native.iat[0, column])
 
     def stack(self, other: Self) -> Self:
         first, second = self.native.copy(deep=False), other.native.copy(deep=False)
@@ -51,7 +56,7 @@ class PandasTable(Table):
     def mix(self, sources: Ints) -> Self:
         dtype = self._dtypes[0]
         if isinstance(dtype, np.dtype) and all(dtype == other for other in self._dtypes):
-            cells = np.take_along_axis(self.native.to_numpy(), sources, axis=0)
+            cells = mixed(self.native.to_numpy(), sources)
             frame = pd.DataFrame(cells, columns=self.native.columns, dtype=dtype, copy=False)
             return self._wrap(frame)
         columns = [
@@ -85,6 +90,10 @@ class PandasTable(Table):
     @cached_property
     def _dtypes(self) -> list[Any]:
         return self.native.dtypes.tolist()
+
+    @cached_property
+    def _is_numbered(self) -> bool:
+        return self.index.identical(pd.RangeIndex(len(self)))
 
     def _blank(self, column: int) -> Any:
         return self.blanks.get(self.names[column], np.nan)

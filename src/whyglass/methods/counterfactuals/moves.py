@@ -46,8 +46,11 @@ class Values:
     spread: float = 1.0
     middle: float = 0.0
 
-    def value(self, place: float) -> Any:
-        return self.column.from_number(place) if self.levels is None else self.levels[int(place)]
+    def cells(self, places: Floats) -> Any:
+        """The value at each place, in a form that a table takes for a column."""
+        if self.levels is None:
+            return self.column.from_numbers(places)
+        return [self.levels[int(place)] for place in places.tolist()]
 
     def locate(self, cells: pd.Series) -> Floats:
         """The place of each cell; NaN where it is missing or an unknown level."""
@@ -127,7 +130,7 @@ def allowed_moves(
         allowed = {"up": places > own, "down": places < own, None: places != own}[ways.get(j)]
         if values.levels is None:
             # A float32 cell and its shortest decimal are one value at two places.
-            allowed &= places != values.locate(pd.Series([plain(row.series(j)[0])]))[0]
+            allowed &= places != values.locate(pd.Series([row.cell(j)]))[0]
         if allowed.any():
             moves[j] = Moves(values, own if np.isfinite(own) else np.nan, places[allowed])
     return moves

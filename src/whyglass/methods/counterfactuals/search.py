@@ -112,7 +112,7 @@ def _landings(trials: Trials, edits: list[Edit], n: int) -> list[Edit]:
 
 def _nearest_first(trials: Trials, edits: list[Edit], hits: set[Edit]) -> list[Edit]:
     misses = [edit for edit in edits if edit not in hits]
-    return [misses[k] for k in np.argsort(np.abs(trials.gaps(misses)), kind="stable")]
+    return [misses[k] for k in np.argsort(np.abs(trials.gaps(misses)), kind="stable").tolist()]
 
 
 def _promising(trials: Trials, singles: list[Edit]) -> list[Edit]:
@@ -199,13 +199,13 @@ def _in_turns(edits: list[Edit], group: Callable[[Edit], Hashable]) -> list[Edit
     for key in map(group, edits):
         turns.append(seen[key])
         seen[key] += 1
-    return [edits[k] for k in np.argsort(turns, kind="stable")]
+    return [edits[k] for k in np.argsort(turns, kind="stable").tolist()]
 
 
 def _evenly(items: Sequence[T], most: int) -> list[T]:
     """At most ``most`` items, evenly spaced, with the first and the last."""
     count = min(most, len(items))
-    return [items[k] for k in np.linspace(0, len(items) - 1, count).round().astype(int)]
+    return [items[k] for k in np.linspace(0, len(items) - 1, count).round().astype(int).tolist()]
 
 
 def _columns(edit: Edit) -> tuple[int, ...]:

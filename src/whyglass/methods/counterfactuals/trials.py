@@ -57,10 +57,10 @@ class Trials:
             for j, place in edit:
                 sources[i, j] = slots[j].setdefault(place, len(slots[j]) + 1)
         length = max(map(len, slots.values()), default=1)
-        columns = {}
-        for j, places in slots.items():
-            values = [self.moves[j].values.value(place) for place in places]
-            columns[j] = values + values[:1] * (length - len(values))
+        columns = {
+            j: self.moves[j].values.cells(np.resize(np.fromiter(places, float), length))
+            for j, places in slots.items()
+        }
         palette = self.row.take(np.zeros(length, np.intp)).assign(columns)
         return self.row.stack(palette).mix(sources)
 

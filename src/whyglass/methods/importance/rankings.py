@@ -26,6 +26,7 @@ MOST_CELLS = 8_000_000
 FEWEST_ROWS = 1000
 MOST_COLUMNS = 2000
 COLUMNS_A_STEP = 64
+MEDIAN_ROWS = 200
 # The most cells in a step, so that a live view is not held up.
 STEP_CELLS = {"shapiro": 2_000_000, "variance": 2_000_000, "mutual_information": 20_000}
 
@@ -172,8 +173,11 @@ def _moments(numbers: Floats, correlation: bool) -> Floats:
     if len(numbers) == 0:
         return np.zeros((0, 0))
     # About the median, sums stay small and a constant column is exactly zero.
-    centred = np.where(present, numbers - np.nanmedian(numbers, axis=1, keepdims=True), 0)
+    centred = np.array(
+        [own - _middle(own[held]) for own, held in zip(numbers, present, strict=True)]
+    )
     gappy = ~present.all(axis=1)
+    centred[gappy] = np.nan_to_num(centred[gappy])
 
     def shared(values: Any) -> Floats:
         """For each pair, the sum of the first's values over the rows that hold the second."""
@@ -196,7 +200,21 @@ def _moments(numbers: Floats, correlation: bool) -> Floats:
     return np.clip(scores, -1, 1) if correlation else scores
 
 
+def _middle(values: Floats) -> float:
+    some = values[:: -(-len(values) // MEDIAN_ROWS)]
+    return float(np.partition(some, len(some) // 2)[len(some) // 2])
+
+
+def _mean_ranks(values: Floats) -> Floats:
+    _, places, ties = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(ties) - ties / 2)[places]
+
+
 def _rank_correlations(numbers: Floats, kendall: bool) -> Iterator[Floats]:
+    if not kendall and not np.isnan(numbers).any():
+        # Without gaps a column has the same ranks in every pair.
+        yield _moments(np.array(list(in_threads(_mean_ranks, list(numbers)))), True)
+        return
     from whyglass.kernels.ranks import correlate
 
     ranks = np.array([pd.factorize(own, sort=True)[0] for own in numbers], np.int32)

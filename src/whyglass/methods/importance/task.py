@@ -12,6 +12,7 @@ from sklearn.utils.metaestimators import available_if
 from whyglass.data.table import Table
 from whyglass.models.guessing import are_chances
 from whyglass.models.head import both_classes
+from whyglass.models.inputs import quickest
 from whyglass.models.model import Model
 
 Answers = Callable[[str], NDArray[Any]]  # from a method's name to what it returns for some rows
@@ -55,7 +56,8 @@ class Task:
         with self.model.lock:
             if self.is_estimator:
                 # A copy, since the model may reuse its buffer.
-                answer = np.array(getattr(self.model.estimator, method)(rows))
+                estimator = self.model.estimator
+                answer = np.array(getattr(estimator, method)(quickest(estimator, rows)))
                 self.model.check(method, answer, rows.shape[0])
             else:
                 answer = self._from_outputs(method, rows)

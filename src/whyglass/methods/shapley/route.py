@@ -60,12 +60,20 @@ def _dense_width(context: Context) -> int:
     return max(1 if sparse.issparse(form) else np.shape(form)[1] for form in forms)
 
 
-def verified(model: Model, output: Output, inputs: Any, sums: Floats, tolerance: Any) -> Floats:
+def verified(
+    model: Model,
+    output: Output,
+    inputs: Any,
+    sums: Floats,
+    tolerance: Any,
+    known: Floats | None = None,
+) -> Floats:
     """The model's own predictions for transformed rows, if ``sums`` agree with them.
 
-    ``sums`` and ``tolerance`` are on the output's scale.
+    ``sums`` and ``tolerance`` are on the output's scale. ``known`` is the model's answer for these
+    rows, if it has given one.
     """
-    prediction = model.answer(inputs, len(sums))[:, output.index]
+    prediction = (model.answer(inputs, len(sums)) if known is None else known)[:, output.index]
     link = output.link
     if link is IDENTITY:
         agrees = np.abs(sums - prediction) <= tolerance

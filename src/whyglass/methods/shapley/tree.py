@@ -67,23 +67,23 @@ class TreeRoute:
         )
         return Attribution(values, self._base, self._verified(inputs, values), self._method)
 
-    def block(self, rows: Table, pairs: bool) -> tuple[Floats, Floats]:
+    def block(self, rows: Table, pairs: bool, known: Floats | None) -> tuple[Floats, Floats]:
         """The game's cells for a bounded number of rows, and the model's own predictions."""
         inputs = self._model.transform(rows)
         cells = self._game.values(self._trees.ensemble.encode(inputs), pairs)
-        return cells, self._verified(inputs, cells[:, _diagonal(cells)] if pairs else cells)
+        return cells, self._verified(inputs, cells[:, _diagonal(cells)] if pairs else cells, known)
 
-    def _verified(self, inputs: object, values: Floats) -> Floats:
+    def _verified(self, inputs: object, values: Floats, known: Floats | None = None) -> Floats:
         sums = self._base + values.sum(axis=1)
         tolerance = self._trees.tolerance(self._output.index, sums)
-        return verified(self._model, self._output, inputs, sums, tolerance)
+        return verified(self._model, self._output, inputs, sums, tolerance, known)
 
 
 def _block(pairs: bool, context: Context, output: Output, rows: Table) -> tuple[Floats, Floats]:
     found = route(context, output)
     if found is None:
         raise Unsuited("a worker could not read the model's trees")
-    return found.block(rows, pairs)
+    return found.block(rows, pairs, context.known_predictions(rows))
 
 
 def _diagonal(triangles: Floats) -> Ints:

@@ -1,5 +1,6 @@
 """XGBoost's objectives."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,6 +10,7 @@ import xgboost
 from whyglass.arrays import Floats
 from whyglass.models.head import IDENTITY, LOG, LOGIT, SOFTMAX, Head, Link
 from whyglass.models.heads.boosting import classifier, regressor
+from whyglass.models.inputs import quickest
 from whyglass.trees.columns import for_library
 from whyglass.trees.xgboost import Task, blank_row, describe
 
@@ -31,6 +33,16 @@ def head(model: Any) -> Head | None:
     task = describe(model)
     if task is None:
         return None
+
+    def quickly(call: Any) -> Any:
+        return call and (lambda X: call(quickest(model, X)))
+
+    found = _head(model, task)
+    calls = {name: quickly(getattr(found, name)) for name in ("predict", "margin", "classify")}
+    return replace(found, **calls)
+
+
+def _head(model: Any, task: Task) -> Head:
     if model is task.booster:
         predict, margin = partial(_call, task, False), partial(_call, task, True)
     else:
