@@ -40,7 +40,7 @@ def describe(cell: Cell) -> str:
     ours, in_model, peers = cell.outcome
     others = ", ".join(f"{name} {own.mark}{own.seconds:.3g}" for name, own in peers.items())
     where = f"{cell.work} | {cell.model} | {cell.table}"
-    return f"{where} | {ratio(cell)} | {ours:.3g} s, {in_model:.2g} in the model or a library | {others}"
+    return f"{where} | {ratio(cell)} | {ours:.3g} s, {in_model:.2g} not our own | {others}"
 
 
 def markdown(cells: Sequence[Cell]) -> str:

@@ -117,7 +117,9 @@ class Explainer:
             route applies. By default values are exact if that takes at most 65,536.
         """
         context = self._context
-        return values.explain(context, context.rows(rows), context.output(target), budget)
+        if budget is None:
+            return values.explain(context, context.rows(rows), context.output(target))
+        return values.explain_within(context, context.rows(rows), target, budget)
 
     def interactions(self, rows: Any = None, *, target: Hashable | None = None) -> Interactions:
         """SHAP interaction values of a tree model: rows by columns by columns.

@@ -111,7 +111,7 @@ def requests_of(view):
         names |= {
             f"{panel}.{name}" for name in dir(import_module(f"whyglass.widgets.panels.{panel}"))
         }
-    answered = [name for name in sorted(names) if hasattr(view._handler(name), "lane")]
+    answered = [name for name in sorted(names) if hasattr(view._find(name), "lane")]
     return {name: FIELDS | OWN_FIELDS.get(name, {}) for name in answered}
 
 

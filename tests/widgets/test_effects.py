@@ -7,6 +7,7 @@ from sklearn.tree import DecisionTreeRegressor
 from widgets.visitor import Visitor
 
 import whyglass as wg
+from whyglass.models.model import WATCHED_ROWS_OF_FUNCTION
 from whyglass.widgets import growth
 
 PLAIN = {"target": 1, "centred": False, "classes": False}
@@ -60,7 +61,7 @@ def test_a_slow_model_is_drawn_from_growing_samples_which_are_kept(monkeypatch):
     np.testing.assert_array_equal(first, last[: len(first)])
     seen.clear()
     assert [part["rows"] for part in visitor.ask("effects.partial", **asked)] == sizes[-1:]
-    assert seen == []
+    assert set(seen) <= {WATCHED_ROWS_OF_FUNCTION}  # only to see that it has not changed
 
 
 def test_the_row_has_a_prediction_at_every_cell_of_the_heat_map(visitor):

@@ -80,7 +80,6 @@ class Column:
         self.label = str(name)
         self.values = values
         self._dtype: Any = values.dtype
-        self._bare = _is_bare(self._dtype)
 
     @cached_property
     def kind(self) -> ColumnKind:
@@ -88,7 +87,7 @@ class Column:
 
         Lengths of time are numbers, in their `unit`.
         """
-        if self._bare:
+        if _is_bare(self._dtype):
             return self._kind_of_numbers()
         if isinstance(self._dtype, pd.CategoricalDtype) or plain(self._first) is None:
             return "level"
@@ -186,7 +185,8 @@ class Column:
 
     def from_numbers(self, numbers: Floats) -> Any:
         """`from_number` of each, in a form that a table takes for a column."""
-        return numbers if self._bare else [self.from_number(number) for number in numbers.tolist()]
+        bare = _is_bare(self._dtype)
+        return numbers if bare else [self.from_number(number) for number in numbers.tolist()]
 
     def stops(self, *own: Any) -> list[Any]:
         """A control's values in order, with ``own`` among them. Missing is never one."""

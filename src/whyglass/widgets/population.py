@@ -15,10 +15,10 @@ import numpy as np
 from whyglass.arrays import Floats, Ints
 from whyglass.methods.context import Context
 from whyglass.methods.shapley import values
+from whyglass.methods.shapley.values import came_fast
 from whyglass.models.head import Scale
 from whyglass.models.output import Output
 from whyglass.results.shap import ShapValues
-from whyglass.widgets.sweeps import came_fast
 
 FAST_ROWS = 2_000
 FAST_VALUES = 400_000

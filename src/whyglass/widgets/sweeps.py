@@ -35,11 +35,6 @@ def shap_part(result: ShapValues) -> Part:
     }
 
 
-def came_fast(result: ShapValues) -> bool:
-    """A fast route can be open to a model and still decline it, which only a result shows."""
-    return not result.method.startswith("model-agnostic")
-
-
 class Sweep:
     """One column of a scenario, at each of its stops and at missing."""
 

@@ -105,7 +105,7 @@ def test_a_sample_is_stated():
 def test_a_wide_cohort_comes_in_steps():
     wide, cohort = RNG.normal(size=(40, 130)), np.arange(0, 40, 2)
     context = Context(zeros, wide)
-    first = next(rank2d_steps(context, "spearman", rows=cohort)).scores
+    first = next(rank2d_steps(context, "kendall", rows=cohort)).scores
     assert np.isfinite(first[1, 0])
     assert np.isnan(first[-1]).all()
     found = rank2d(context, "spearman", rows=cohort)

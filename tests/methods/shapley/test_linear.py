@@ -199,12 +199,13 @@ def test_a_step_that_mixes_columns_is_named():
 
 def test_every_call_is_checked_against_the_model():
     model = lm.Ridge().fit(X, SIGNAL)
+    straight = model.predict
+    model.predict = lambda rows: straight(rows).clip(-1000, 1000)
     explainer = wg.Explainer(model, BACKGROUND)
     assert explainer.shap(ROWS).method == "linear"
-    model.coef_ *= 2
-    found = explainer.shap(ROWS)
+    found = explainer.shap(ROWS * 10_000)
     assert "did not match" in found.method
-    np.testing.assert_allclose(found.output, model.predict(ROWS))
+    np.testing.assert_allclose(found.output, model.predict(ROWS * 10_000))
 
 
 @pytest.mark.parametrize("dtype", ["float64", "Float64"])

@@ -31,7 +31,7 @@ class SparseColumn(Column):
         dense: Callable[[], pd.Series],
         shape: tuple[int, int],
     ) -> None:
-        self.name, self.label = name, str(name)
+        self.name, self.label, self._dtype = name, str(name), stored.dtype
         self._stored, self._dense, self._shape = stored, dense, shape
 
     @property

@@ -11,12 +11,24 @@ from whyglass.methods.context import Context
 from whyglass.methods.shapley import agnostic, linear, tree
 from whyglass.methods.shapley.route import Attribution, Route, Unsuited, room_for
 from whyglass.models.output import Output
+from whyglass.models.watch import unconfirmed
 from whyglass.results.shap import ShapValues
 
 
 def explain(context: Context, rows: Table, output: Output, budget: int | None = None) -> ShapValues:
     """The SHAP values of rows."""
     return _solve(context, rows, output, budget, lambda route: route.explain(context, rows))
+
+
+def explain_within(context: Context, rows: Table, target: Any, budget: int) -> ShapValues:
+    """`explain`, with none of the budget spent on asking whether the model has changed.
+
+    The model-agnostic route has no need to ask, since it remembers none of the model's answers.
+    """
+    result = unconfirmed(lambda: explain(context, rows, context.output(target), budget))()
+    if came_fast(result):
+        context.model.watch.note()
+    return result
 
 
 def sweep(
@@ -42,6 +54,11 @@ def is_fast(context: Context, output: Output) -> bool:
         return _fast_route(context, output) is not None
     except Unsuited:
         return False
+
+
+def came_fast(result: ShapValues) -> bool:
+    """A fast route can be open to a model and still decline it, which only a result shows."""
+    return not result.method.startswith("model-agnostic")
 
 
 def _fast_route(context: Context, output: Output) -> Route | None:

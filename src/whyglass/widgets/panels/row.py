@@ -14,6 +14,7 @@ from whyglass.methods.effects.curves import curves
 from whyglass.methods.lime.tabular import Neighbourhood
 from whyglass.methods.realism import nearest_rows, oddities, profile
 from whyglass.methods.shapley import values
+from whyglass.methods.shapley.values import came_fast
 from whyglass.methods.summary import summarise
 from whyglass.widgets import cells, listing
 from whyglass.widgets.cohort import cohort_rows
@@ -22,7 +23,7 @@ from whyglass.widgets.params import Param
 from whyglass.widgets.requests import background, interactive
 from whyglass.widgets.scenario import Scenario, read_column, read_output
 from whyglass.widgets.specs import stored_spec
-from whyglass.widgets.sweeps import Part, Sweep, came_fast, shap_part
+from whyglass.widgets.sweeps import Part, Sweep, shap_part
 from whyglass.widgets.wire import error_text
 
 MOST_CONTROLS = 32

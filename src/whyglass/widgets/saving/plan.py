@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from whyglass.methods.shapley import values
+from whyglass.methods.shapley.values import came_fast
 from whyglass.widgets.scenario import Scenario
-from whyglass.widgets.sweeps import came_fast
 
 SECONDS = 30
 REFUSED_SECONDS = 1200
