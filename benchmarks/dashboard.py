@@ -21,13 +21,13 @@ from workloads import Workload
 
 PATIENCE = 8
 FEW_ROWS = 20
-EDITS = 3
+REPEATS = 2
 DRAWN = ".js-plotly-plot .bars .point"
-# The contributions are the first chart.
-REDRAWN = """() => {
-  const chart = document.querySelector('.js-plotly-plot');
-  window.redrawn = new Promise(done => addEventListener('input', ({ timeStamp }) => {
+REDRAWN = """([type, seconds]) => {
+  const chart = document.querySelector('[id^=contributions-graph] .js-plotly-plot');
+  window.redrawn = new Promise(done => addEventListener(type, ({ timeStamp }) => {
     chart.once('plotly_afterplot', () => done(performance.now() - timeStamp));
+    setTimeout(() => done(NaN), 1000 * seconds);
   }, { capture: true, once: true }));
 }"""
 
@@ -45,8 +45,8 @@ def _serve(model: Any, X: Any, y: Any, kind: str, pipe: Connection) -> None:
     pipe.send("started")
     route = {"linear": "linear", "black box": "kernel"}.get(kind, "tree")
     explainer = ClassifierExplainer(model, X, y, shap=route, na_fill=np.nan)
-    tabs = ["whatif", "importances", "shap_dependence"]
-    dashboard = ExplainerDashboard(explainer, tabs, index="0", shap_interaction=False)
+    tabs = ["importances", "whatif", "shap_dependence"]
+    dashboard = ExplainerDashboard(explainer, tabs, shap_interaction=False)
     server = make_server("127.0.0.1", 0, dashboard.flask_server(), threaded=True)
     pipe.send(server.port)
     server.serve_forever()
@@ -86,13 +86,23 @@ def opening(browser: Any, work: Workload) -> Time:
         return elapsed
 
 
-def edit(browser: Any, work: Workload) -> Time | None:
-    """From a typed value to the redrawn contributions."""
+def gestures(browser: Any, work: Workload) -> dict[str, Time]:
+    """From a ``click`` for another row, and from an ``input``, to the redrawn contributions."""
     with _opened(browser, work, FEW_ROWS) as (page, _):
-        times = []
-        for k in range(EDITS if page else 0):
+        if page is None:
+            return {}
+        page.get_by_text("What if").first.click()
+        another = page.get_by_role("button", name="Random Index").first
+        box = page.locator("input[id^=feature-input][type=number]").first
+        page.wait_for_selector("[id^=contributions-graph] .js-plotly-plot")
+        acts = {"click": another.click, "input": lambda: box.fill(box.get_attribute("min"))}
+        times: dict[str, list[float]] = {event: [] for event in acts}
+        for event, act in [*acts.items()] * REPEATS:
             page.wait_for_timeout(700)
-            page.evaluate(REDRAWN)
-            page.locator("input[id^=feature-input][type=number]").first.fill(str(k + 2))
-            times.append(page.evaluate("() => redrawn") / 1000)
-        return Time(float(np.median(times))) if times else None
+            page.evaluate(REDRAWN, [event, PATIENCE])
+            act()
+            times[event].append(page.evaluate("() => redrawn") / 1000)
+    quickest = {event: np.nanmin([*own, np.inf]) for event, own in times.items()}
+    return {
+        event: Time(own) if own < np.inf else Time(PATIENCE, ">") for event, own in quickest.items()
+    }

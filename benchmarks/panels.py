@@ -13,7 +13,7 @@ import numpy as np
 import widget
 from playwright.sync_api import sync_playwright
 from ratios import Cell
-from timing import Outcome, Time
+from timing import Outcome
 from workloads import Workload
 
 FIT = """
@@ -62,8 +62,8 @@ def measure(workloads: Iterable[Workload], only: str) -> Iterator[Cell]:
                 ours(lab, work)  # imports and compiles; widget.py times those
             found = ours(lab, work)
             lab.run("w.close()")
-            opening, edit = dashboard.opening(browser, work), dashboard.edit(browser, work)
-            peers: dict[str, Time | None] = {OPENING: opening, DRAG: edit, CLICK: edit}
+            opening, after = dashboard.opening(browser, work), dashboard.gestures(browser, work)
+            peers = {OPENING: opening, DRAG: after.get("input"), CLICK: after.get("click")}
             peers |= {f"Explorer: {tab} tab": opening for tab in SHARED_TABS}
             for name, elapsed in found.items():
                 peer = {"explainerdashboard": own} if (own := peers.get(name)) else {}

@@ -22,8 +22,8 @@ EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 WIDGETS = {
     "Explorer": "explorer",
-    "TextExplorer": "text",
-    "ImageExplorer": "image",
+    "TextExplorer": "media.text",
+    "ImageExplorer": "media.image",
     "ShapleyGame": "game",
 }
 ABSTRACT = {"Result", "OutputResult", "Importance", "Ranking"}

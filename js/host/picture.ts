@@ -1,5 +1,5 @@
 /**
- * Shows either the view in `el` or its picture (whyglass/widgets/picture.py), never both.
+ * Shows either the view in `el` or its picture (whyglass/widgets/core/picture.py), never both.
  *
  * A notebook can hold a widget's state with no kernel behind it, so the view takes the picture's
  * place only once the kernel has answered. Returns the function that brings the picture back.

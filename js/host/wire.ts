@@ -1,4 +1,4 @@
-// Reads back what whyglass/widgets/wire.py writes.
+// Reads back what whyglass/widgets/core/wire.py writes.
 
 const ARRAYS = {
   float64: Float64Array,

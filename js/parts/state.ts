@@ -1,4 +1,4 @@
-// What the views of a text and of an image share: see whyglass/widgets/parts.py.
+// What the views of a text and of an image share: see whyglass/widgets/media/parts.py.
 
 import { useLast, useRequest, useTrait } from "../host/hooks";
 import { useSurroundings } from "../host/root";

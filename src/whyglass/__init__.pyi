@@ -6,8 +6,8 @@ from .methods.text import explain_text as explain_text
 from .widgets.boundaries import explore_boundaries as explore_boundaries
 from .widgets.comparison import compare as compare
 from .widgets.game import ShapleyGame as ShapleyGame
-from .widgets.image import explore_image as explore_image
 from .widgets.lessons import PdpSteps as PdpSteps
 from .widgets.lessons import Question as Question
 from .widgets.lessons import Shuffle as Shuffle
-from .widgets.text import explore_text as explore_text
+from .widgets.media.image import explore_image as explore_image
+from .widgets.media.text import explore_text as explore_text

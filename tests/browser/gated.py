@@ -3,7 +3,7 @@
 import threading
 import time
 
-from whyglass.widgets.requests import background
+from whyglass.widgets.core.requests import background
 
 
 class Gated:

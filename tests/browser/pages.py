@@ -121,7 +121,7 @@ class Lab(Tab):
     def unanswered(self):
         """Keep requests waiting, as a running cell does in an older kernel."""
         self.run(
-            "from whyglass.widgets.requests import Requests as _Requests\n"
+            "from whyglass.widgets.core.requests import Requests as _Requests\n"
             "_receive, _waiting = _Requests.receive, []\n"
             "_Requests.receive = lambda *request: _waiting.append(request)"
         )

@@ -16,7 +16,7 @@ from sklearn.tree import DecisionTreeClassifier
 from widgets.visitor import Visitor
 
 import whyglass as wg
-from whyglass.widgets.params import Param
+from whyglass.widgets.core.params import Param
 
 SECRETS = ["secret", "hush", "987654"]
 EXAMPLES, STATE_EXAMPLES = 8, 60

@@ -15,7 +15,7 @@ import whyglass as wg
 from numba.core.event import install_recorder
 from sklearn.datasets import load_iris
 from sklearn.tree import DecisionTreeClassifier
-from whyglass.widgets.specs import stored_spec
+from whyglass.widgets.core.specs import stored_spec
 
 X, y = load_iris(return_X_y=True, as_frame=True)
 with install_recorder("numba:compile") as compiles:

@@ -8,7 +8,7 @@ from widgets.visitor import Visitor
 
 import whyglass as wg
 from whyglass.models.model import WATCHED_ROWS_OF_FUNCTION
-from whyglass.widgets import growth
+from whyglass.widgets.work import growth
 
 PLAIN = {"target": 1, "centred": False, "classes": False}
 OLD = [{"column": 0, "min": 60}]

@@ -5,7 +5,7 @@ import pytest
 from sklearn.linear_model import LinearRegression, Ridge
 
 import whyglass as wg
-from whyglass.widgets import picture
+from whyglass.widgets.core import picture
 
 X = np.random.default_rng(0).normal(size=(20, 2))
 

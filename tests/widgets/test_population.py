@@ -4,7 +4,7 @@ from sklearn.linear_model import LinearRegression
 
 from whyglass.methods.context import Context
 from whyglass.widgets import population as module
-from whyglass.widgets.population import population
+from whyglass.widgets.work.population import population
 
 X = np.random.default_rng(0).normal(size=(5000, 3))
 WEIGHTS = np.array([2.0, -1.0, 0.5])

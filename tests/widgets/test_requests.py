@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from widgets.visitor import Visitor
 
-from whyglass.widgets.base import View
-from whyglass.widgets.requests import background, interactive
+from whyglass.widgets.core.base import View
+from whyglass.widgets.core.requests import background, interactive
 
 
 class Counter(View):

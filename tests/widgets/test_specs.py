@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 from whyglass import charts
-from whyglass.widgets import specs
+from whyglass.widgets.core import specs
 
 OPEN = """
 import sys

@@ -8,7 +8,7 @@ from browser.media import AWKWARD, messages, touchy
 from widgets.visitor import Visitor
 
 import whyglass as wg
-from whyglass.widgets import weighing
+from whyglass.widgets.media import weighing
 
 LONG = " ".join(f"word{k}" for k in range(30)) + " good"
 

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from widgets.visitor import Visitor
 
 import whyglass as wg
-from whyglass.widgets import pacing
+from whyglass.widgets.work import pacing
 
 
 def scenario(row=0, target=0, **edits):

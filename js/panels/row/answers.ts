@@ -19,7 +19,7 @@ export interface Answer {
   held?: Float64Array;
 }
 
-/** A message of whyglass/widgets/sweeps.py. Its arrays hold one run for each key. */
+/** A message of whyglass/widgets/work/sweeps.py. Its arrays hold one run for each key. */
 export interface Part {
   column: number;
   keys: string[];

@@ -17,7 +17,7 @@ interface Line {
   cells: string[];
 }
 
-/** `by` is a column's position or one of the measures in whyglass/widgets/listing.py. */
+/** `by` is a column's position or one of the measures in whyglass/widgets/work/listing.py. */
 interface Query {
   by: number | string;
   descending: boolean;

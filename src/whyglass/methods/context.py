@@ -83,6 +83,11 @@ class Context:
         """The rows from which absent columns are taken."""
         return self.cached("background", self._default_background)
 
+    @property
+    def hides_columns(self) -> bool:
+        """Whether the last column of ``table`` stands for those of X that are not offered."""
+        return self.given is not self.table
+
     def column(self, position: int) -> Column:
         return self.cached(("column", position), lambda: self.table.column(position))
 

@@ -19,7 +19,7 @@ from whyglass.methods.cohorts import find_cohort
 from whyglass.methods.context import Context
 from whyglass.methods.subjects import subject
 from whyglass.widgets import cells
-from whyglass.widgets.params import Param
+from whyglass.widgets.core.params import Param
 from whyglass.widgets.scenario import read_column, read_output
 
 if TYPE_CHECKING:

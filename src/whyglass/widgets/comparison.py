@@ -11,16 +11,16 @@ from whyglass.methods.comparison import Disagreement, Rivals
 from whyglass.methods.context import Context, ScaleChoice
 from whyglass.models.watch import confirmed
 from whyglass.results.shap import ShapValues
-from whyglass.widgets import listing
 from whyglass.widgets.cells import label
-from whyglass.widgets.pacing import Pace, now_and_then
+from whyglass.widgets.core.params import Param
+from whyglass.widgets.core.requests import background, interactive
+from whyglass.widgets.core.specs import stored_spec
 from whyglass.widgets.panels import row as row_panel
-from whyglass.widgets.params import Param
-from whyglass.widgets.requests import background, interactive
 from whyglass.widgets.scenario import SCALES, Scenario, read_output
 from whyglass.widgets.scenario_view import ScenarioView
-from whyglass.widgets.specs import stored_spec
-from whyglass.widgets.sweeps import Part
+from whyglass.widgets.work import listing
+from whyglass.widgets.work.pacing import Pace, now_and_then
+from whyglass.widgets.work.sweeps import Part
 
 
 @dataclass(frozen=True)

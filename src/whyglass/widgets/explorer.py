@@ -18,12 +18,12 @@ from whyglass.models.watch import confirmed
 from whyglass.results.shap import ShapValues
 from whyglass.widgets import panels as panel_modules
 from whyglass.widgets import pins
-from whyglass.widgets.base import View, shared
 from whyglass.widgets.cells import label
-from whyglass.widgets.checks import checked, one_of
 from whyglass.widgets.cohort import Cohorts, Filters, read_cohort
-from whyglass.widgets.params import Param
-from whyglass.widgets.requests import interactive
+from whyglass.widgets.core.base import View, shared
+from whyglass.widgets.core.checks import checked, one_of
+from whyglass.widgets.core.params import Param
+from whyglass.widgets.core.requests import interactive
 from whyglass.widgets.scenario import Scenario
 from whyglass.widgets.scenario_view import ScenarioView
 

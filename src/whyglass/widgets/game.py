@@ -14,10 +14,10 @@ from whyglass.data.column import value_text
 from whyglass.methods.context import Context
 from whyglass.methods.shapley import games
 from whyglass.models.watch import confirmed
-from whyglass.widgets.base import BadValue, View, shared
-from whyglass.widgets.params import Param
-from whyglass.widgets.requests import background, interactive
-from whyglass.widgets.specs import stored_spec
+from whyglass.widgets.core.base import BadValue, View, shared
+from whyglass.widgets.core.params import Param
+from whyglass.widgets.core.requests import background, interactive
+from whyglass.widgets.core.specs import stored_spec
 
 Coalition = frozenset[Any]
 Value = Callable[[Coalition], float] | Mapping[Coalition, float]

@@ -12,7 +12,7 @@ import pandas as pd
 from whyglass.data.column import plain
 from whyglass.models.watch import confirmed
 from whyglass.widgets.cells import cells
-from whyglass.widgets.params import Param
+from whyglass.widgets.core.params import Param
 from whyglass.widgets.scenario import Scenario, read_edits
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from whyglass.data.table import Table
 from whyglass.methods.context import Context, ScaleChoice
 from whyglass.models.output import Output
 from whyglass.widgets.cells import value_of
-from whyglass.widgets.params import Param
+from whyglass.widgets.core.params import Param
 
 SCALES: tuple[ScaleChoice, ...] = ("auto", "prediction")
 

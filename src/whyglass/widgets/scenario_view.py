@@ -12,12 +12,12 @@ from whyglass.methods.context import Context
 from whyglass.methods.shapley import values
 from whyglass.models.head import IDENTITY
 from whyglass.results.shap import ShapValues
-from whyglass.widgets.base import View, shared
 from whyglass.widgets.cells import cells
-from whyglass.widgets.checks import checked, one_of
-from whyglass.widgets.params import Param
+from whyglass.widgets.core.base import View, shared
+from whyglass.widgets.core.checks import checked, one_of
+from whyglass.widgets.core.params import Param
+from whyglass.widgets.core.specs import stored_spec
 from whyglass.widgets.scenario import SCALES, Scenario, read_column, read_edits
-from whyglass.widgets.specs import stored_spec
 
 
 class Edits(dict[Hashable, Any]):

@@ -138,7 +138,7 @@ def allowed_moves(
 
 def changeable(context: Context) -> list[int]:
     """The columns that the model takes, less the one that stands for all those not offered."""
-    joined = set() if context.given is context.table else {context.table.width - 1}
+    joined = {context.table.width - 1} if context.hides_columns else set()
     return sorted(set(context.model.columns) - joined)
 
 

@@ -12,10 +12,10 @@ from whyglass.data.sampling import sample_rows
 from whyglass.methods.context import Context
 from whyglass.methods.effects.pdp import pdp
 from whyglass.models.watch import confirmed
-from whyglass.widgets.base import BadValue, View, shared
-from whyglass.widgets.params import Param
-from whyglass.widgets.requests import interactive
-from whyglass.widgets.specs import stored_spec
+from whyglass.widgets.core.base import BadValue, View, shared
+from whyglass.widgets.core.params import Param
+from whyglass.widgets.core.requests import interactive
+from whyglass.widgets.core.specs import stored_spec
 
 POINTS = 12
 OTHER_COLUMNS = 6

@@ -7,9 +7,9 @@ from typing import Any
 
 from whyglass.data.column import value_text
 from whyglass.data.names import unknown
-from whyglass.widgets.base import View
-from whyglass.widgets.params import Param
-from whyglass.widgets.requests import interactive
+from whyglass.widgets.core.base import View
+from whyglass.widgets.core.params import Param
+from whyglass.widgets.core.requests import interactive
 
 
 class Question(View):

@@ -13,10 +13,10 @@ from whyglass.methods.importance.permutation import Groups, permutation_importan
 from whyglass.methods.importance.scoring import Scoring
 from whyglass.methods.importance.shuffling import draw_orders
 from whyglass.results.importance import PermutationImportance, score_text
-from whyglass.widgets.base import View
-from whyglass.widgets.params import Param
-from whyglass.widgets.requests import interactive
-from whyglass.widgets.specs import stored_spec
+from whyglass.widgets.core.base import View
+from whyglass.widgets.core.params import Param
+from whyglass.widgets.core.requests import interactive
+from whyglass.widgets.core.specs import stored_spec
 
 REPEATS = 10
 MOST_ROWS = 5000

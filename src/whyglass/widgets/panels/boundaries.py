@@ -15,12 +15,12 @@ from whyglass.results.boundaries import Boundaries
 from whyglass.widgets import cells
 from whyglass.widgets.boundaries import BoundaryExplorer
 from whyglass.widgets.cohort import cohort_rows
+from whyglass.widgets.core.params import Param
+from whyglass.widgets.core.requests import interactive
+from whyglass.widgets.core.specs import stored_spec
 from whyglass.widgets.explorer import Explorer
-from whyglass.widgets.params import Param
-from whyglass.widgets.requests import interactive
 from whyglass.widgets.scenario import Scenario, read_column
-from whyglass.widgets.specs import stored_spec
-from whyglass.widgets.sweeps import Part
+from whyglass.widgets.work.sweeps import Part
 
 MOST_HELD = 32
 STEP_CELLS = 6400

@@ -17,14 +17,14 @@ from whyglass.results.cohorts import CohortComparison
 from whyglass.results.shap import ShapValues
 from whyglass.widgets import cells
 from whyglass.widgets.cohort import MOST_FILTERS, cohort_rows, read_cohort, read_subject
+from whyglass.widgets.core.params import Param
+from whyglass.widgets.core.requests import background, interactive
+from whyglass.widgets.core.specs import stored_spec
+from whyglass.widgets.core.wire import error_text
 from whyglass.widgets.explorer import Explorer
-from whyglass.widgets.params import Param
-from whyglass.widgets.population import population
-from whyglass.widgets.requests import background, interactive
 from whyglass.widgets.scenario import read_output
-from whyglass.widgets.specs import stored_spec
-from whyglass.widgets.sweeps import Part
-from whyglass.widgets.wire import error_text
+from whyglass.widgets.work.population import population
+from whyglass.widgets.work.sweeps import Part
 
 LINES = 8
 # Fewer explained rows than this say too little of their own error to be shown.
@@ -94,7 +94,7 @@ def _histogram(context: Context, given: Filter, rows: Ints | None) -> Part:
         column = subjects.subject(context, given)
         bins = context.cached(("bins", *given.values()), lambda: histogram_data.binned(column))
     except Exception as error:
-        return {"error": error_text(error)}
+        return {"error": error_text(error, context)}
     data = histogram_data.datasets(column, bins, rows)
     chance = given["on"] == "prediction" and context.model.kind == "probability"
     return {

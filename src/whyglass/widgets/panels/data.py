@@ -16,13 +16,13 @@ from whyglass.methods.recent import recent
 from whyglass.results.rankings import WORDING, ColumnRanking, PairRanking
 from whyglass.widgets import cells
 from whyglass.widgets.cohort import read_cohort
+from whyglass.widgets.core.params import Param
+from whyglass.widgets.core.requests import background, interactive
+from whyglass.widgets.core.specs import stored_spec
 from whyglass.widgets.explorer import Explorer
-from whyglass.widgets.params import Param
-from whyglass.widgets.population import shuffled
-from whyglass.widgets.requests import background, interactive
 from whyglass.widgets.scenario import read_column, read_output
-from whyglass.widgets.specs import stored_spec
-from whyglass.widgets.sweeps import Part
+from whyglass.widgets.work.population import shuffled
+from whyglass.widgets.work.sweeps import Part
 
 MOST_SHOWN = 50
 FIRST_ROWS = 300

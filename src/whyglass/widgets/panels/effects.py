@@ -31,17 +31,17 @@ from whyglass.methods.shapley.interactions import interactions
 from whyglass.models.output import Output
 from whyglass.widgets import cells
 from whyglass.widgets.cohort import cohort_rows
-from whyglass.widgets.effect_samples import FEWEST_ROWS, Rows, thinned
+from whyglass.widgets.core.params import Param
+from whyglass.widgets.core.requests import background, interactive
+from whyglass.widgets.core.specs import stored_spec
+from whyglass.widgets.core.wire import error_text
 from whyglass.widgets.explorer import Explorer
-from whyglass.widgets.growth import growing
 from whyglass.widgets.panels.row import LEVELS, plotted_grid
-from whyglass.widgets.params import Param
-from whyglass.widgets.population import population
-from whyglass.widgets.requests import background, interactive
 from whyglass.widgets.scenario import Scenario, read_column, read_output
-from whyglass.widgets.specs import stored_spec
-from whyglass.widgets.sweeps import Part
-from whyglass.widgets.wire import error_text
+from whyglass.widgets.work.effect_samples import FEWEST_ROWS, Rows, thinned
+from whyglass.widgets.work.growth import growing
+from whyglass.widgets.work.population import population
+from whyglass.widgets.work.sweeps import Part
 
 Parts = Iterator[Part | None]
 
@@ -311,7 +311,7 @@ def _local_effects(
         if "found" not in place:
             place["found"] = ale(context, column.name, target=output.label, rows=np.sort(rows))
     except Exception as error:
-        return {"error": error_text(error)}
+        return {"error": error_text(error, context)}
     found = place["found"]
     data = ale_data.datasets(
         column, found.points, found.average, found.places, output, beside, LEVELS

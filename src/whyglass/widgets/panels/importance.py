@@ -15,16 +15,16 @@ from whyglass.methods.importance.narrowing import refittable
 from whyglass.methods.importance.splits import tree_importance
 from whyglass.methods.recent import digest
 from whyglass.results.importance import score_text, shap_note
-from whyglass.widgets import measures
 from whyglass.widgets.cohort import cohort_rows
+from whyglass.widgets.core.params import Param
+from whyglass.widgets.core.requests import background, interactive
+from whyglass.widgets.core.specs import stored_spec
+from whyglass.widgets.core.wire import error_text
 from whyglass.widgets.explorer import Explorer
-from whyglass.widgets.params import Param
-from whyglass.widgets.population import population
-from whyglass.widgets.requests import background, interactive
 from whyglass.widgets.scenario import Scenario, read_output
-from whyglass.widgets.specs import stored_spec
-from whyglass.widgets.sweeps import Part
-from whyglass.widgets.wire import error_text
+from whyglass.widgets.work import measures
+from whyglass.widgets.work.population import population
+from whyglass.widgets.work.sweeps import Part
 
 LANES = 14
 LINES = 20
@@ -125,7 +125,7 @@ def compared(view: Explorer, params: Param) -> Iterator[Part | None]:
                 yield
         except Exception as error:
             del found["permutation"]
-            notes["permutation"] = f"No permutation importance: {error_text(error)}"
+            notes["permutation"] = f"No permutation importance: {error_text(error, view.context)}"
 
     def part() -> Part:
         data = rankings_data.datasets(context.table.names, found, LINES)

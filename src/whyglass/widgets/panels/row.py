@@ -16,15 +16,16 @@ from whyglass.methods.realism import nearest_rows, oddities, profile
 from whyglass.methods.shapley import values
 from whyglass.methods.shapley.values import came_fast
 from whyglass.methods.summary import summarise
-from whyglass.widgets import cells, listing
+from whyglass.widgets import cells
 from whyglass.widgets.cohort import cohort_rows
+from whyglass.widgets.core.params import Param
+from whyglass.widgets.core.requests import background, interactive
+from whyglass.widgets.core.specs import stored_spec
+from whyglass.widgets.core.wire import error_text
 from whyglass.widgets.explorer import Explorer
-from whyglass.widgets.params import Param
-from whyglass.widgets.requests import background, interactive
 from whyglass.widgets.scenario import Scenario, read_column, read_output
-from whyglass.widgets.specs import stored_spec
-from whyglass.widgets.sweeps import Part, Sweep, shap_part
-from whyglass.widgets.wire import error_text
+from whyglass.widgets.work import listing
+from whyglass.widgets.work.sweeps import Part, Sweep, shap_part
 
 MOST_CONTROLS = 32
 GRID_POINTS = 60
@@ -172,7 +173,7 @@ def effects(view: Explorer, params: Param) -> Iterator[Part]:
             grid = plotted_grid(context, position)
             individual = curves(context, context.background, {position: grid}, [output.index])[0]
         except Exception as error:
-            yield {"column": position, "error": error_text(error)}
+            yield {"column": position, "error": error_text(error, view.context)}
             continue
         data = pdp_data.datasets(column, grid, individual, output)
         data["individual"] = data["individual"].astype({"line": np.uint8})
@@ -248,7 +249,7 @@ def _explained(view: Explorer, scenario: Scenario, plotted: Param) -> Iterator[P
         result = view.explain(scenario)
         yield shap_part(result) | {"words": summarise(result)}
     except Exception as error:
-        yield {"row": row, "error": error_text(error)}
+        yield {"row": row, "error": error_text(error, view.context)}
     if plotted.given:
         position = read_column(context, plotted)
         yield from Sweep(scenario, position).predictions()

@@ -16,15 +16,15 @@ from whyglass.methods.counterfactuals import counterfactuals, goal
 from whyglass.methods.counterfactuals.moves import changeable, has_order
 from whyglass.models.members import picks_classes
 from whyglass.widgets.cells import cells, label
+from whyglass.widgets.core.params import Param
+from whyglass.widgets.core.requests import background, interactive
+from whyglass.widgets.core.specs import stored_spec
+from whyglass.widgets.core.wire import error_text
 from whyglass.widgets.explorer import Explorer
-from whyglass.widgets.pacing import in_steps
-from whyglass.widgets.params import Param
 from whyglass.widgets.pins import MOST_PINS
-from whyglass.widgets.requests import background, interactive
 from whyglass.widgets.scenario import Scenario, read_column
-from whyglass.widgets.specs import stored_spec
-from whyglass.widgets.sweeps import Part
-from whyglass.widgets.wire import error_text
+from whyglass.widgets.work.pacing import in_steps
+from whyglass.widgets.work.sweeps import Part
 
 ANSWERS = 4
 
@@ -103,7 +103,7 @@ def outcomes(view: Explorer, params: Param) -> Iterator[Part | None]:
             if _has_classes(context):
                 outcome["picked"] = label(model.outputs[model.classify(row)[0]])
         except Exception as error:
-            outcome["error"] = error_text(error)
+            outcome["error"] = error_text(error, context)
         found.append(outcome)
         yield None
     yield {"outcomes": found}

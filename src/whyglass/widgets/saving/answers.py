@@ -14,11 +14,11 @@ from whyglass.methods.summary import summarise
 from whyglass.models.output import Output
 from whyglass.results.shap import ShapValues
 from whyglass.widgets import cells
+from whyglass.widgets.core.specs import stored_spec
 from whyglass.widgets.panels.row import LEVELS
 from whyglass.widgets.saving import crowds
 from whyglass.widgets.scenario import Scenario
-from whyglass.widgets.specs import stored_spec
-from whyglass.widgets.sweeps import Part, Sweep, shap_part
+from whyglass.widgets.work.sweeps import Part, Sweep, shap_part
 
 # A model's own message may quote the rows that it was given.
 REFUSED = "The model does not accept this value."

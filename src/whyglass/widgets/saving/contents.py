@@ -10,16 +10,16 @@ from pandas.api.types import is_hashable
 from whyglass.data.column import plain
 from whyglass.methods.running import progress
 from whyglass.models.output import Output
-from whyglass.widgets import listing
+from whyglass.widgets.core.params import Param
+from whyglass.widgets.core.specs import stored_spec
 from whyglass.widgets.explorer import Explorer
 from whyglass.widgets.panels import row as row_panel
-from whyglass.widgets.params import Param
 from whyglass.widgets.pins import Pin, write_pins
 from whyglass.widgets.saving import answers, crowds, page, plan
 from whyglass.widgets.saving.rows import Choice
 from whyglass.widgets.scenario import Scenario
-from whyglass.widgets.specs import stored_spec
-from whyglass.widgets.sweeps import Part
+from whyglass.widgets.work import listing
+from whyglass.widgets.work.sweeps import Part
 
 # Finer sliders are worth less than having this many of them.
 COLUMNS_WANTED = 20

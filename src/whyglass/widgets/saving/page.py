@@ -12,8 +12,8 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from whyglass.widgets.base import static_text
-from whyglass.widgets.wire import encode
+from whyglass.widgets.core.base import static_text
+from whyglass.widgets.core.wire import encode
 
 MOST_BYTES = 5_000_000
 _SLACK = 50_000

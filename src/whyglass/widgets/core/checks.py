@@ -6,7 +6,7 @@ from typing import Any
 import traitlets
 
 from whyglass.data.names import unknown
-from whyglass.widgets.base import BadValue
+from whyglass.widgets.core.base import BadValue
 
 
 def checked(*names: str) -> Callable[[Callable[[Any, Any], Any]], Any]:

@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Mapping
+from traceback import walk_tb
 from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from whyglass.methods.context import Context
 
 _LONGEST_ERROR = 600
 
@@ -35,8 +38,13 @@ def encode(value: Any, buffers: list[bytes]) -> Any:
     raise TypeError(f"A reply cannot hold a {type(value).__name__}.")
 
 
-def error_text(error: BaseException) -> str:
+def error_text(error: BaseException, context: Context | None) -> str:
     """An error as a visitor may see it: its message and its notes, and no traceback."""
+    if context is not None and context.hides_columns and (foreign := _foreign(error)):
+        return (
+            f"The model raised {type(foreign).__name__}. Its message could quote a column that is "
+            "not offered, so it is shown only in an Explorer of all the columns."
+        )
     text = str(error).strip()
     if type(error) is not ValueError or not text:
         text = f"{type(error).__name__}: {text}".removesuffix(": ")
@@ -46,3 +54,12 @@ def error_text(error: BaseException) -> str:
     if notes and not text.endswith((".", "!", "?", "…")):
         text += "."
     return " ".join([text, *notes])
+
+
+def _foreign(error: BaseException | None) -> BaseException | None:
+    """The error, or else its cause, if it was raised outside whyglass."""
+    if error is None:
+        return None
+    modules = [frame.f_globals.get("__name__", "") for frame, _ in walk_tb(error.__traceback__)]
+    is_ours = bool(modules) and modules[-1].startswith("whyglass.")
+    return _foreign(error.__cause__) if is_ours else error

@@ -11,13 +11,13 @@ import traitlets
 from IPython.display import display
 
 from whyglass.data.names import unknown
-from whyglass.widgets.doorway import listen
-from whyglass.widgets.params import Param
-from whyglass.widgets.picture import Picture
-from whyglass.widgets.requests import Requests, interactive
-from whyglass.widgets.tenure import Tenure, loosen
+from whyglass.widgets.core.doorway import listen
+from whyglass.widgets.core.params import Param
+from whyglass.widgets.core.picture import Picture
+from whyglass.widgets.core.requests import Requests, interactive
+from whyglass.widgets.core.tenure import Tenure, loosen
 
-STATIC = Path(__file__).parents[1] / "static"
+STATIC = Path(__file__).parents[2] / "static"
 
 
 class BadValue(traitlets.TraitError, ValueError):

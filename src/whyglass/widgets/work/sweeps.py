@@ -14,8 +14,8 @@ from whyglass.methods.effects.curves import curves, curves_are_fast
 from whyglass.methods.shapley import values
 from whyglass.results.shap import ShapValues
 from whyglass.widgets.cells import key_of
+from whyglass.widgets.core.wire import error_text
 from whyglass.widgets.scenario import Scenario
-from whyglass.widgets.wire import error_text
 
 Part = dict[str, Any]
 Compute = Callable[[list[Any]], Part]
@@ -119,5 +119,5 @@ class Sweep:
                 yield from self._isolated(compute, keys[: len(keys) // 2])
                 yield from self._isolated(compute, keys[len(keys) // 2 :])
                 return
-            part = {"error": error_text(error)}
+            part = {"error": error_text(error, self._context)}
         yield {"column": self._position, "keys": keys, **part}

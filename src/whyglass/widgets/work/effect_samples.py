@@ -9,10 +9,10 @@ import numpy as np
 from whyglass.arrays import Floats, Ints
 from whyglass.methods.effects.curves import Grids, curves, curves_are_fast
 from whyglass.widgets.cohort import cohort_rows
+from whyglass.widgets.core.params import Param
 from whyglass.widgets.explorer import Explorer
-from whyglass.widgets.growth import Measured, growing
-from whyglass.widgets.params import Param
-from whyglass.widgets.population import shuffled
+from whyglass.widgets.work.growth import Measured, growing
+from whyglass.widgets.work.population import shuffled
 
 FEWEST_ROWS = 40
 FAST_ROWS, SLOW_ROWS = 2_000, 256

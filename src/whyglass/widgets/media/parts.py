@@ -16,11 +16,11 @@ from whyglass.methods.parts import PartsGame, R, require_method
 from whyglass.models.batch import BatchModel
 from whyglass.models.watch import confirmed
 from whyglass.results.parts import METHODS, Method, choose
-from whyglass.widgets.base import BadValue, View, shared
-from whyglass.widgets.checks import checked
-from whyglass.widgets.params import Param
-from whyglass.widgets.requests import background, interactive
-from whyglass.widgets.weighing import Weighing
+from whyglass.widgets.core.base import BadValue, View, shared
+from whyglass.widgets.core.checks import checked
+from whyglass.widgets.core.params import Param
+from whyglass.widgets.core.requests import background, interactive
+from whyglass.widgets.media.weighing import Weighing
 
 LONGEST_TEXT = 50_000
 # Beyond this, one fit of LIME's surrogate is too long a step.

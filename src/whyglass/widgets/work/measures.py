@@ -18,8 +18,8 @@ from whyglass.methods.shapley.values import is_fast
 from whyglass.models.output import Output
 from whyglass.results.elimination import Elimination
 from whyglass.results.importance import PermutationImportance
-from whyglass.widgets.population import shuffled
-from whyglass.widgets.wire import error_text
+from whyglass.widgets.core.wire import error_text
+from whyglass.widgets.work.population import shuffled
 
 if TYPE_CHECKING:
     from whyglass.widgets.explorer import Explorer
@@ -120,6 +120,7 @@ class Refitting:
         context, order = view.context, labelled(view.context, rows)
         self.settings = scoring, output.index, digest(rows)
         self.rows = np.sort(order[:REFITTED_ROWS])
+        self._context = context
         self.total = len(context.table if rows is None else rows)
         self.result: Elimination | None = None
         self.error: str | None = None
@@ -139,4 +140,4 @@ class Refitting:
             for result in steps:
                 self.result = result
         except Exception as error:
-            self.error = error_text(error)
+            self.error = error_text(error, self._context)

@@ -14,8 +14,9 @@ from whyglass.methods.text import TextGame
 from whyglass.models.batch import BatchModel
 from whyglass.results.parts import Method
 from whyglass.results.text import TextWeights
-from whyglass.widgets.base import BadValue, shared
-from whyglass.widgets.parts import (
+from whyglass.widgets.core.base import BadValue, shared
+from whyglass.widgets.core.specs import stored_spec
+from whyglass.widgets.media.parts import (
     LONGEST_TEXT,
     PartsView,
     Scene,
@@ -23,7 +24,6 @@ from whyglass.widgets.parts import (
     position_trait,
     read_edit,
 )
-from whyglass.widgets.specs import stored_spec
 
 BARS = 8
 PREVIEW = 200

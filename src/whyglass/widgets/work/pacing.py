@@ -9,7 +9,7 @@ from queue import SimpleQueue
 from typing import TypeVar
 
 from whyglass.methods.counterfactuals.trials import Batching
-from whyglass.widgets.sweeps import STEP_SECONDS
+from whyglass.widgets.work.sweeps import STEP_SECONDS
 
 T = TypeVar("T")
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Generator
 from typing import Any, TypeVar
 
 from whyglass.models.watch import CHANGED, confirmed
-from whyglass.widgets.lanes import Job, Lane
-from whyglass.widgets.params import Param
-from whyglass.widgets.wire import encode, error_text
+from whyglass.widgets.core.lanes import Job, Lane
+from whyglass.widgets.core.params import Param
+from whyglass.widgets.core.wire import encode, error_text
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
@@ -60,7 +60,7 @@ class Requests:
             else:
                 self._start(request, message["name"].text(64), message["params"])
         except Exception as error:
-            self._send({"id": request, "done": True, "error": error_text(error)}, [])
+            self._send({"id": request, "done": True, "error": self._text(error)}, [])
 
     def prepare(self, work: Callable[[], object]) -> None:
         """Do work ahead of need, in neither lane. If it fails, a later request reports why."""
@@ -113,7 +113,10 @@ class Requests:
         except BaseException as error:
             _log.debug("A request failed", exc_info=True)
             outdated = {"outdated": True} if str(error) == CHANGED else {}
-            self._end(request, {"error": error_text(error), **outdated})
+            self._end(request, {"error": self._text(error), **outdated})
+
+    def _text(self, error: BaseException) -> str:
+        return error_text(error, getattr(self._view, "context", None))
 
     def _end(self, request: str, outcome: dict[str, Any]) -> None:
         buffers: list[bytes] = []

@@ -13,8 +13,14 @@ from whyglass.methods.images import ImageGame
 from whyglass.models.batch import BatchModel
 from whyglass.results.image import ImageWeights
 from whyglass.results.parts import Method
-from whyglass.widgets.base import shared
-from whyglass.widgets.parts import MOST_PLAYERS, PartsView, Scene, hidden_trait, position_trait
+from whyglass.widgets.core.base import shared
+from whyglass.widgets.media.parts import (
+    MOST_PLAYERS,
+    PartsView,
+    Scene,
+    hidden_trait,
+    position_trait,
+)
 
 THUMBNAIL = 56
 

@@ -1,0 +1,1 @@
+"""What every widget is built on: traits, requests, lifetime and the picture."""

@@ -1,0 +1,1 @@
+"""The widgets for texts and images."""

@@ -1,0 +1,1 @@
+"""The long computations behind the Explorer's panels, done in short steps."""
