@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(VENV)
+# The libraries' own pools would fight the other workers, or the browser, for the cores.
+ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 
 .PHONY: demo test lint test-python bench benchmarks install browser
 
@@ -10,7 +12,7 @@ demo: $(BIN)/uv
 	$(BIN)/whyglass demo $(ARGS)
 
 test: lint test-python browser
-	$(BIN)/pytest tests/browser
+	$(ONE_THREAD) $(BIN)/pytest tests/browser
 
 lint: install
 	$(INSTALL) --group lint
@@ -20,9 +22,8 @@ lint: install
 	$(BIN)/lint-imports
 	npm run --silent lint
 
-# One thread for each worker: the libraries' own pools would fight over the cores.
 test-python: install
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --ignore tests/browser $(ARGS)
+	$(ONE_THREAD) $(BIN)/pytest -n auto --ignore tests/browser $(ARGS)
 
 # In an environment of its own: the peers need Python 3.13, and hold NumPy back.
 bench:

@@ -96,7 +96,10 @@ def test_a_view_that_was_slow_to_load_still_hears_its_kernel(lab):
     lab.page.evaluate(
         """() => {
           window.patient = AbortSignal.timeout;
-          AbortSignal.timeout = () => ({ addEventListener: (_, expire) => expire() });
+          AbortSignal.timeout = () => {
+            window.hurried = true;
+            return { addEventListener: (_, expire) => expire() };
+          };
         }"""
     )
     try:
@@ -107,7 +110,9 @@ def test_a_view_that_was_slow_to_load_still_hears_its_kernel(lab):
     lab.run("w.row = 5")
     lab.settle()
     assert_shows(view, 5)
-    assert set(lab.errors) == {"[anywidget] Failed to initialize model."}
+    assert lab.page.evaluate("() => window.hurried")
+    # The page logs this only if nothing was waiting for the model yet.
+    assert set(lab.errors) <= {"[anywidget] Failed to initialize model."}
     lab.errors.clear()
 
 

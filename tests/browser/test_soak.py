@@ -36,7 +36,13 @@ EXPLORER = [
     "w.tab = 'row'",
     "len(w.scenarios) < 20 and w.pin()",
 ]
-KERNEL_SIZE = "[gc.collect(), len(gc.get_objects()), psutil.Process().memory_info().rss][1:]"
+# Bytes in use. The resident size also counts what the allocator keeps after it is freed.
+KERNEL_SIZE = "[gc.collect(), len(gc.get_objects()), sum(psutil.heap_info()[:2])][1:]"
+# What is imported on first use is no leak, but chance decides when that is.
+IMPORTS = """import pkgutil, sklearn.feature_selection, whyglass
+for module in pkgutil.walk_packages(whyglass.__path__, 'whyglass.'):
+    module.name.endswith('__main__') or __import__(module.name)
+"""
 
 
 def play(lab, view, seed, steps, lines):
@@ -113,7 +119,7 @@ def sizes(lab, view):
 
 
 def test_the_explorer_stays_right_and_does_not_grow(lab):
-    view = lab.show(START + "w = wg.explore(*scenes.loans()); display(w)")
+    view = lab.show(IMPORTS + START + "w = wg.explore(*scenes.loans()); display(w)")
     done, held = Counter(), []
     for seed in range(ROUNDS):
         lab.run(f"w.tab = w.panels[{seed} % len(w.panels)]")
@@ -128,7 +134,7 @@ def test_the_explorer_stays_right_and_does_not_grow(lab):
     assert min(done[kind] for kind in ("row", "drag", "type", "brush", "sort", "python")) > 20
     slack = {
         "objects": 5000,
-        "memory": 20e6,
+        "memory": 10e6,
         "threads": 0,
         "heap": 2e6,
         "nodes": 50,
