@@ -11,7 +11,7 @@ from workloads import Workload
 from cases import Case
 
 # A pair has up to 625 points, so it is averaged over fewer rows.
-PAIR_ROWS = 2000
+PAIR_ROWS = 1000
 ALE_COLUMNS = 5
 
 

@@ -14,6 +14,7 @@ from cases import TREES, Case
 
 REPEATS = 5
 FOREST_ROWS = 20_000
+MOST_CELLS = 100_000_000  # rows times columns, for each column
 FOLDS = 2
 
 
@@ -22,7 +23,7 @@ class _Enough(Exception):
 
 
 def permutation(work: Workload, scoring: str) -> Race:
-    rows = FOREST_ROWS if work.kind == "forest" else None
+    rows = min(MOST_CELLS // work.X.shape[1] ** 2, FOREST_ROWS if work.kind == "forest" else 10**9)
     X, y, scorer = work.X[:rows], work.y[:rows], get_scorer(scoring)
 
     def theirs(shuffles: int) -> None:

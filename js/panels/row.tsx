@@ -125,7 +125,7 @@ function RowView() {
           </Button>
         </span>
       </Headline>
-      <div class="wg-stage">
+      <div class="wg-stage" data-failed={Boolean(failure)}>
         <Pushes chart="force" {...pushes} />
         <Notice error>{failure && `The model failed on this row. ${failure}`}</Notice>
         <Waiting row={committed.row} awaited={!row && !failure} />

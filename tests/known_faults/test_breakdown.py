@@ -8,7 +8,7 @@ from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.inspection import permutation_importance
 
 import whyglass as wg
-from whyglass.methods.importance import tree_scores
+from whyglass.methods.importance import sum_scores
 
 RNG = np.random.default_rng(0)
 X = pd.DataFrame((RNG.random((400, 300)) < 0.005) * RNG.random((400, 300))).add_prefix("c")
@@ -27,7 +27,7 @@ def test_methods_agree_with_the_model(check):
 
 
 def test_shuffles_down_the_trees_score_as_in_scikit_learn(monkeypatch):
-    monkeypatch.setattr(tree_scores, "FEWEST_PREDICTIONS", 0)
+    monkeypatch.setattr(sum_scores, "FEWEST_PREDICTIONS", 0)
     found = wg.Explainer(MODEL, X[:60], Y[:60]).permutation_importance(n_repeats=1)
     assert found.method == "trees"
     expected = permutation_importance(MODEL, X[:60], Y[:60], n_repeats=1, random_state=0)

@@ -76,11 +76,14 @@ class Model:
     def is_classifier(self) -> bool:
         return self.kind != "value"
 
-    def feed(self, table: Table) -> Any:
-        """A copy of the rows as the whole model takes them, which it is free to overwrite."""
+    def feed(self, table: Table, spare: bool = False) -> Any:
+        """The rows as the whole model takes them, which it is free to overwrite.
+
+        They are copied, unless the table is ``spare``: made for this call alone.
+        """
         if self.columns != list(range(table.width)):
             table = table.select(self.columns)
-        rows = table.take(slice(None)).native
+        rows = (table if spare else table.take(slice(None))).native
         if isinstance(rows, pd.DataFrame):
             rows.index = pd.RangeIndex(len(rows))  # perturbed rows would repeat their labels
         return rows.to_numpy().copy() if self._wants_array else rows
@@ -99,16 +102,17 @@ class Model:
         with self.lock, in_this_process():
             return as_outputs(function(inputs), length, len(self.outputs))
 
-    def predict(self, table: Table) -> Floats:
+    def predict(self, table: Table, *, spare: bool = False) -> Floats:
         """Probabilities, scores or values: rows by outputs."""
-        return self._batched(table, self.answer)
+        return self._batched(table, self.answer, spare)
 
-    def evaluate(self, table: Table, output: Output) -> Floats:
+    def evaluate(self, table: Table, output: Output, *, spare: bool = False) -> Floats:
         """One output for each row, on that output's scale."""
         margin = output.link is not IDENTITY
         return self._batched(
             table,
             lambda inputs, length: self.answer(inputs, length, margin=margin)[:, output.index],
+            spare,
         )
 
     def classify(self, table: Table) -> Ints:
@@ -142,16 +146,20 @@ class Model:
                 f"{length} rows. It returned {len(picked)}, among {listing(labels)}."
             )
 
-    def _batched(self, table: Table, function: Callable[[Any, int], Any]) -> Any:
+    def _batched(
+        self, table: Table, function: Callable[[Any, int], Any], spare: bool = False
+    ) -> Any:
         self.watch.note()
         parts = []
         for batch in [table] if len(table) <= table.call_size else table.batches(table.call_size):
             with self.lock, in_this_process():
-                parts.append(function(self._transform(batch), len(batch)))
+                parts.append(
+                    function(self._transform(batch, spare or batch is not table), len(batch))
+                )
         return np.concatenate(parts)
 
-    def _transform(self, table: Table) -> Any:
-        return _through(self.steps, self.feed(table))
+    def _transform(self, table: Table, spare: bool = False) -> Any:
+        return _through(self.steps, self.feed(table, spare))
 
     def _ask(self, table: Table) -> Floats:
         """The predictions of the model as it is now: a search or a Pipeline may have new parts."""

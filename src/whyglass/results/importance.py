@@ -87,7 +87,8 @@ class PermutationImportance(Importance):
     subject
         The class or output that is scored; None where the score is of the whole model.
     method
-        ``"trees"`` where only the paths that a shuffle changes were walked, or ``"predictions"``.
+        ``"trees"`` where only the paths that a shuffle changes were walked, ``"terms"`` where a
+        linear model's were moved, or ``"predictions"``.
     """
 
     drops: Floats

@@ -1,4 +1,4 @@
-"""The tree route to ICE curves, against predicting every point."""
+"""The fast routes to ICE curves, against predicting every point."""
 
 import numpy as np
 import pytest
@@ -11,6 +11,7 @@ from whyglass.methods.effects.tree_curves import tree_curves
 from whyglass.methods.trees import trees_of
 
 PIPELINES = [name for name, route in pipeline_models.ROUTES.items() if route == "tree"]
+LINEAR = [name for name, route in pipeline_models.ROUTES.items() if route == "linear"]
 
 
 @pytest.mark.parametrize("name", [*tree_models.cases(readable=True), *PIPELINES])
@@ -19,9 +20,23 @@ def test_curves_and_surfaces_equal_the_models_predictions(name):
     rows, outputs = context.table.take(slice(15)), range(len(context.model.outputs))
     for columns in [(1,), (rows.width - 1, 0)]:
         grids = {j: context.column(j).grid(6) for j in columns}
-        traced = tree_curves(context, trees_of(context), rows, grids, outputs)
+        margins = tree_curves(context, trees_of(context), rows, grids, outputs, outputs)
+        traced = context.model.link.inverse(margins.T).T
         expected = context.model.predict(rows.vary(grids)).T.reshape(traced.shape)
         np.testing.assert_allclose(traced, expected, rtol=1e-5, atol=1e-5)
+
+
+@pytest.mark.parametrize("name", LINEAR)
+def test_a_linear_models_curves_come_from_its_terms(name, monkeypatch):
+    context = Context(*pipeline_models.CONFIGURATIONS[name]())
+    rows, outputs = context.table.take(slice(15)), list(range(len(context.model.outputs)))
+    monkeypatch.setattr("whyglass.methods.effects.curves.FEW_POINTS", 0)
+    monkeypatch.setattr("whyglass.methods.effects.curves.progress", None)  # the other way uses it
+    for columns in [(1,), (rows.width - 1, 0)]:
+        grids = {j: context.column(j).grid(6) for j in columns}
+        found = curves(context, rows, grids, outputs)
+        expected = context.model.predict(rows.vary(grids)).T.reshape(found.shape)
+        np.testing.assert_allclose(found, expected, atol=1e-10)
 
 
 def test_a_model_that_is_not_its_trees_is_asked_itself():

@@ -24,7 +24,7 @@ from xgboost import XGBClassifier, XGBRegressor
 
 import whyglass as wg
 from whyglass.methods.context import Context
-from whyglass.methods.importance import tree_scores
+from whyglass.methods.importance import sum_scores, sums
 from whyglass.methods.importance.permutation import permutation_importance, permutation_steps
 from whyglass.methods.trees import trees_of
 
@@ -43,9 +43,9 @@ SMALL = {"n_estimators": 20, "max_depth": 4}
 @pytest.fixture
 def walking(monkeypatch):
     """Small tables take the tree route too, in several blocks and steps."""
-    monkeypatch.setattr(tree_scores, "FEWEST_PREDICTIONS", 0)
-    monkeypatch.setattr(tree_scores, "BLOCK_ROWS", 150)
-    monkeypatch.setattr(tree_scores, "STEP_CELLS", 3000)
+    monkeypatch.setattr(sum_scores, "FEWEST_PREDICTIONS", 0)
+    monkeypatch.setattr(sums, "BLOCK_ROWS", 150)
+    monkeypatch.setattr(sum_scores, "STEP_CELLS", 3000)
 
 
 def one_hot(final):
@@ -132,7 +132,7 @@ def test_walking_the_trees_gives_the_same_scores(model, rows, y, scoring, error)
     ],
 )
 def test_ties_and_certainty_are_the_models_own(model, scoring, monkeypatch):
-    monkeypatch.setattr(tree_scores, "MOST_DOUBTFUL", 1)
+    monkeypatch.setattr(sum_scores, "MOST_DOUBTFUL", 1)
     found = ours(model.fit(X, BINARY), X, BINARY, scoring)
     error = 1e-5 if scoring == "neg_log_loss" else 1e-14
     np.testing.assert_allclose(found.drops, peer(model, X, BINARY, scoring), 0, error)
@@ -155,7 +155,7 @@ def test_a_wrong_reading_gives_way_to_the_model(fault):
 
 @pytest.mark.parametrize("fewest", [0, 10**9])
 def test_groups_move_together_and_may_overlap(fewest, monkeypatch):
-    monkeypatch.setattr(tree_scores, "FEWEST_PREDICTIONS", fewest)
+    monkeypatch.setattr(sum_scores, "FEWEST_PREDICTIONS", fewest)
     model = one_hot(XGBClassifier(**SMALL)).fit(TEXT, BINARY)
     groups = {"ab": ["a", "b"], "bc": ["b", "c"], "d": "d", "all": list("abcde")}
     found = ours(model, TEXT, BINARY, groups=groups)
@@ -256,3 +256,23 @@ def test_bad_input_names_its_cause(y, options, message):
     explainer = wg.Explainer(LinearRegression().fit(X, VALUE), X, y)
     with pytest.raises((ValueError, TypeError), match=message):
         explainer.permutation_importance(**options)
+
+
+@pytest.mark.usefixtures("walking")
+@pytest.mark.parametrize(
+    ("model", "rows", "y", "scoring"),
+    [
+        (LinearRegression(), X.to_numpy(), VALUE, None),
+        (LinearRegression(), X, np.c_[VALUE, X.d], None),
+        (LogisticRegression(), X.round(), WORDS, None),
+        (LogisticRegression(), X, WORDS, "roc_auc"),
+        (LogisticRegression(), X.astype("float32"), BINARY, "roc_auc"),
+        (LogisticRegression(), X, THREE, "neg_log_loss"),
+        (LinearSVC(), X, THREE, None),
+        (one_hot(LogisticRegression()), TEXT, BINARY, "average_precision"),
+    ],
+)
+def test_moving_a_linear_models_terms_gives_the_same_scores(model, rows, y, scoring):
+    found = ours(model.fit(rows, y), rows, y, scoring)
+    assert found.method == "terms"
+    np.testing.assert_allclose(found.drops, peer(model, rows, y, scoring), 0, 1e-12)

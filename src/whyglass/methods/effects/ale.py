@@ -52,7 +52,7 @@ def ale(
     for part in progress(parts, len(parts), "Local effects"):
         ends = np.concatenate([layout.steps[part], layout.steps[part] + 1])
         moved = context.table.take(np.tile(layout.rows[part], 2)).assign({j: edges.iloc[ends]})
-        before, after = context.model.predict(moved)[:, output.index].reshape(2, -1)
+        before, after = context.model.predict(moved, spare=True)[:, output.index].reshape(2, -1)
         gains[part] = after - before
     means = np.bincount(layout.steps, gains) / np.bincount(layout.steps)
     effect = np.concatenate([[0.0], np.cumsum(means)])

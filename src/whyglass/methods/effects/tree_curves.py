@@ -23,11 +23,10 @@ def tree_curves(
     trees: Trees,
     rows: Table,
     grids: Mapping[int, Sequence[Any]],
-    outputs: Sequence[int],
+    needed: Sequence[int],
+    checked: Sequence[int],
 ) -> Floats:
-    """What `curves` returns. Raises `Unsuited` if the model's own predictions disagree."""
-    link = context.model.link
-    needed = list(range(len(context.model.outputs))) if link.joint else list(outputs)
+    """The ``needed`` margins. Raises `Unsuited` if the model disagrees with those ``checked``."""
     forests = [trees.forest(k) for k in needed]
     shape = [len(grid) for grid in grids.values()]
     # A feature depends on one column only, so any row can carry the grid's values.
@@ -53,10 +52,8 @@ def tree_curves(
         tiles = [(encoded[at], out[:, at]) for at in blocks(len(encoded), size)]
         list(in_threads(lambda tile: trace(*tile), tiles))
 
-    _check(context, trees, rows, grids, dict(zip(needed, margins, strict=True)), outputs)
-    if link.joint:
-        return np.moveaxis(link.inverse(np.moveaxis(margins, 0, -1)), -1, 0)[list(outputs)]
-    return link.inverse(margins)
+    _check(context, trees, rows, grids, dict(zip(needed, margins, strict=True)), checked)
+    return margins
 
 
 def _check(

@@ -11,7 +11,7 @@ from whyglass.data.arguments import require_count
 from whyglass.methods.context import Context
 from whyglass.methods.importance.scoring import Scoring
 from whyglass.methods.importance.shuffling import PlainScores, Shuffles, draw_orders
-from whyglass.methods.importance.tree_scores import TreeScores
+from whyglass.methods.importance.sum_scores import SumScores
 from whyglass.methods.limits import require_room
 from whyglass.methods.running import progress
 from whyglass.methods.shapley.route import Unsuited
@@ -63,7 +63,7 @@ def permutation_steps(
     )
     plain = PlainScores(scores, shuffles)
 
-    def steps(route: PlainScores | TreeScores) -> Iterator[PermutationImportance]:
+    def steps(route: PlainScores | SumScores) -> Iterator[PermutationImportance]:
         drops = np.full((len(players), n_repeats), np.nan)
         for player, own in enumerate(_runs(route.scores(), n_repeats)):
             drops[player] = route.baseline - own
@@ -79,7 +79,7 @@ def permutation_steps(
             )
 
     try:
-        yield from steps(TreeScores(context, table, scores, shuffles, plain))
+        yield from steps(SumScores(context, table, scores, shuffles, plain))
     except Unsuited:
         yield from steps(plain)
 

@@ -19,7 +19,7 @@ from whyglass.methods.running import blocks
 
 # Enough to spread the cost of a call, and little enough for a model to work within the cache.
 BATCH_ROWS = 32_768
-BATCH_CELLS = 1_000_000
+BATCH_CELLS = 4_000_000
 # A larger table is never copied whole, or given to the model whole.
 WHOLE_CELLS = 5_000_000
 

@@ -106,7 +106,9 @@ class Neighbourhood:
             return copies.assign(dict(zip(columns, mixed.T, strict=True)))
 
         parts = blocks(len(sources), max(1, BATCH_CELLS // max(len(columns), 1)))
-        return np.concatenate([context.model.predict(build(sources[part])) for part in parts])
+        return np.concatenate(
+            [context.model.predict(build(sources[part]), spare=True) for part in parts]
+        )
 
 
 def _used(context: Context) -> Ints:

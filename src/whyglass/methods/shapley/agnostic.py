@@ -69,7 +69,7 @@ def _evaluated(
 
     def run(*stretches: Stretch) -> Floats:
         mixed = pool.build(stretches)
-        return context.model.evaluate(mixed, output) if len(mixed) else np.zeros(0)
+        return context.model.evaluate(mixed, output, spare=True) if len(mixed) else np.zeros(0)
 
     def together(whole: list[Stretch]) -> Iterator[tuple[Plan, Floats]]:
         outputs = np.split(run(*whole), np.cumsum([stretch.stop for stretch in whole])[:-1])

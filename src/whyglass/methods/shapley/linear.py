@@ -47,7 +47,7 @@ class LinearRoute:
 
     def __init__(self, context: Context, output: Output, weights: Weights, owners: Ints) -> None:
         self._model, self._output, self._weights = context.model, output, weights
-        background = context.background
+        self.intercept, background = weights.intercept, context.background
         # Encoded columns by the user's columns, with a last one for those that are constant.
         slots = np.where(owners < 0, background.width, owners)
         self._gather = sparse.csr_array(
@@ -55,8 +55,10 @@ class LinearRoute:
             shape=(len(owners), background.width + 1),
         )
         widest = max(background.width, dense_width(context))
-        self._most = max(1, min(BATCH_ROWS, BATCH_CELLS // widest))
-        totals = sum(self.block(batch)[0].sum(axis=0) for batch in background.batches(self._most))
+        self.most_rows = max(1, min(BATCH_ROWS, BATCH_CELLS // widest))
+        totals = sum(
+            self.block(batch)[0].sum(axis=0) for batch in background.batches(self.most_rows)
+        )
         self._means = np.asarray(totals) / len(background)
 
     def explain(self, context: Context, rows: Table, pairs: bool = False) -> Attribution:
@@ -64,10 +66,10 @@ class LinearRoute:
         # No two columns interact, so all that a matrix holds is on its diagonal.
         own = values.reshape(len(rows), -1)[:, :: rows.width + 1] if pairs else values
         prediction = np.empty(len(rows))
-        solved = by_blocks(_block, context, self._output, rows, self._most, "SHAP values")
+        solved = by_blocks(_block, context, self._output, rows, self.most_rows, "SHAP values")
         for at, (terms, prediction[at]) in solved:
             np.subtract(terms[:, :-1], self._means[:-1], out=own[at])
-        base = float(self._means.sum()) + self._weights.intercept
+        base = float(self._means.sum()) + self.intercept
         return Attribution(values, base, prediction, "linear")
 
     def sweep(self, context: Context, stops: Table, column: int) -> Attribution:

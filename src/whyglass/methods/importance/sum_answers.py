@@ -1,4 +1,4 @@
-"""What a tree model's method answers, worked out from the sums of its leaves.
+"""What a model's method answers, worked out from the sums of its leaves or terms.
 
 The model rounds in its own way, XGBoost to 32 bits. That is too little to matter to a score,
 except where it decides a label, a tie or the logarithm of next to nothing. Those rows are doubtful,
@@ -17,13 +17,13 @@ from whyglass.models.head import IDENTITY
 SLIM_CHANCE = 1e-3
 
 
-class TreeAnswers:
+class SumAnswers:
     """Answers for ``sums`` and their ``tolerance``, both ``outputs`` by rows.
 
     Attributes
     ----------
     outputs
-        The outputs whose forests are needed. Of two classes, the second tells all.
+        The outputs whose sums are needed. Of two classes, the second tells all.
     """
 
     def __init__(self, scoring: Scoring, dtype: np.dtype[Any]) -> None:
