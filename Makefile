@@ -27,7 +27,7 @@ test-python: install
 
 # In an environment of its own: the peers need Python 3.13, and hold NumPy back.
 bench:
-	$(MAKE) benchmarks PYTHON=python3.13 VENV=.venv-bench
+	PYENV_VERSION=3.13 $(MAKE) benchmarks PYTHON=python3.13 VENV=.venv-bench
 
 benchmarks: install browser
 	$(INSTALL) --group peers

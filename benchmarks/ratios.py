@@ -1,5 +1,6 @@
 """Measurements as lines of text, and as one Markdown table."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -29,7 +30,9 @@ def ratio(cell: Cell) -> str:
         return f"{1000 * ours:.0f} ms"
     theirs, mark = cell.fastest[1]
     times = theirs / ours
-    text = f"{mark}{times:.0f}" if times >= 10 else f"{mark}{times:.1f}"
+    digits = 0 if times >= 10 else 1 if times >= 0.1 else 2
+    rounded = math.floor(times * 10**digits) / 10**digits
+    text = f"{mark}{rounded:.{digits}f}" if rounded else "<0.01"
     if times >= GOAL:
         return text
     cause = "†" if GOAL * in_model > theirs else "°" if ours < UNNOTICED_SECONDS else ""

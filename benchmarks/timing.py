@@ -94,7 +94,7 @@ def run(race: Race, model: Any) -> Outcome:
 
 def _time_peer(peer: Peer, race: Race, best: float) -> Time:
     """On more and more of the work, until it is done, clearly slow, or behind the best."""
-    limit = min(4 * race.patience, best + 2)  # two seconds for its imports and compiling
+    limit = min(3 * race.patience, best + 2)  # two seconds for its imports and compiling
     amounts = sorted({max(1, race.amount // part) for part in (race.amount, 500, 60, 8, 1)})
     setup, before = 0.0, None
     try:

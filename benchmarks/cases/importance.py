@@ -8,7 +8,7 @@ from sklearn.feature_selection import RFECV
 from sklearn.inspection import permutation_importance
 from sklearn.metrics import get_scorer
 from timing import Race
-from workloads import FITTED_ROWS, MODELS, OTHER_BOOSTERS, Workload
+from workloads import MODELS, OTHER_BOOSTERS, Workload
 
 from cases import TREES, Case
 
@@ -16,6 +16,7 @@ REPEATS = 5
 FOREST_ROWS = 20_000
 MOST_CELLS = 100_000_000  # rows times columns, for each column
 FOLDS = 2
+REFITTED_CELLS = 50_000
 
 
 class _Enough(Exception):
@@ -61,7 +62,7 @@ def splits(work: Workload) -> Race:
 
 def elimination(work: Workload) -> Race:
     """Three numbers of columns in two folds. Behind a Pipeline, RFECV drops encoded columns."""
-    rows = FITTED_ROWS // (5 if work.kind == "forest" else 1)
+    rows = REFITTED_CELLS // work.X.shape[1]
     X, y = work.X[:rows], work.y[:rows]
 
     def theirs(_: int) -> None:

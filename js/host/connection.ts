@@ -26,9 +26,15 @@ const ENDINGS = ["restarting", "autorestarting", "terminating", "dead"];
 /**
  * Tells of each change in the link to the kernel that has the widget named by `reference`.
  *
+ * `ran` is called whenever the kernel starts a cell.
  * Returns the function that stops. Outside Jupyter and Voila there is nothing to tell.
  */
-export function watchKernel(model: AnyModel, reference: string, changed: (link: Link) => void) {
+export function watchKernel(
+  model: AnyModel,
+  reference: string,
+  changed: (link: Link) => void,
+  ran: () => void,
+) {
   const { kernel } = (model.widget_manager ?? {}) as { kernel?: Kernel | null };
   if (kernel === null) changed("gone");
   if (!kernel?.iopubMessage) return () => {};
@@ -55,6 +61,7 @@ export function watchKernel(model: AnyModel, reference: string, changed: (link: 
   // This alone tells of a restart that another tab asked for.
   const listen = (_: unknown, { header }: { header: { msg_type: string } }) => {
     if (header.msg_type === "shutdown_reply") become("gone");
+    if (header.msg_type === "execute_input") ran();
   };
 
   function wire(how: "connect" | "disconnect") {

@@ -21,6 +21,7 @@ export function kernelHost(model: AnyModel, bundle: string): KernelHost {
   const watchers = new Set<(link: Link) => void>();
   let link: Link = "live";
   let outdated = false;
+  let unchecked = false;
   let count = 0;
 
   function announce() {
@@ -56,11 +57,15 @@ export function kernelHost(model: AnyModel, bundle: string): KernelHost {
     request("_left", { viewer, removed }, () => {});
   }
 
-  const unwatch = watchKernel(model, bundle, (next) => {
+  function relink(next: Link) {
     link = next;
     // Replies may have been lost with the connection.
     for (const { message } of open.values()) send(message);
     announce();
+  }
+
+  const unwatch = watchKernel(model, bundle, relink, () => {
+    unchecked = true;
   });
   const away = () => leave(false);
   addEventListener("pagehide", away);
@@ -69,6 +74,10 @@ export function kernelHost(model: AnyModel, bundle: string): KernelHost {
   return {
     answered: new Promise((resolve) => request("_alive", { viewer }, () => resolve())),
     request,
+    approached() {
+      if (unchecked) request("_recheck", {}, () => {});
+      unchecked = false;
+    },
     get: (trait) => model.get(trait),
     set(traits) {
       if (link === "gone") return;

@@ -58,6 +58,8 @@ export function Root(props: { host: Host; alone?: string; children: ComponentChi
       data-link={link}
       data-lm-suppress-shortcuts
       style={Object.fromEntries(colours)}
+      onPointerEnter={host.approached}
+      onFocusIn={host.approached}
       onKeyDown={(event) => event.stopPropagation()}
     >
       {link !== "live" && <Break link={link} />}

@@ -16,6 +16,8 @@ export interface Host {
   offline?: true;
   /** Tells of the link to the kernel, now and at each change. Returns the function that stops. */
   watchLink?(changed: (link: Link) => void): () => void;
+  /** Says that a hand has come to the view, whose model a cell may have changed since it left. */
+  approached?(): void;
   get(trait: string): unknown;
   set(traits: Record<string, unknown>): void;
   /** Returns the function that stops watching. */

@@ -28,3 +28,12 @@ def test_a_failing_model_is_reported_until_it_recovers_and_a_changed_one_for_goo
     expect(alerts.first).to_contain_text(CHANGED)
     lab.settle()
     assert status.get_attribute("data-value") is None
+
+
+def test_a_changed_model_is_reported_as_soon_as_the_pointer_returns(lab):
+    view = lab.show(START)
+    lab.page.mouse.move(0, 0)
+    lab.until("not w._requests._open")
+    lab.run("patient.weight = 2")
+    view.get_by_text("What drives this prediction?").hover(force=True)
+    expect(view).to_have_attribute("data-link", "outdated")

@@ -16,7 +16,7 @@ import whyglass as wg
 every_widget = pytest.mark.parametrize("widget", WIDGETS)
 # These show the data or the layout, and nothing of the model's.
 WITHOUT_MODEL = {
-    *("_alive", "_left", "alive", "left", "content", "describe_cohort", "data.pair"),
+    *("_alive", "_left", "_recheck", "alive", "left", "content", "describe_cohort", "data.pair"),
     *("row.controls", "row.parse", "row.force", "row.waterfall", "boundaries.held"),
     *("boundaries.about", "importance.scorers", "effects.strengths"),
 }

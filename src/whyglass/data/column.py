@@ -60,14 +60,14 @@ def value_text(value: Any) -> str:
     return str(value)
 
 
-def _is_bare(dtype: Any) -> bool:
+def is_bare(dtype: Any) -> bool:
     """Whether cells are NumPy's own numbers, which need no inspection and no conversion."""
     return isinstance(dtype, np.dtype) and dtype.kind in "iuf"
 
 
 def _floats(values: Any) -> Floats:
     series = values if isinstance(values, pd.Series) else pd.Series(values)
-    if _is_bare(series.dtype):
+    if is_bare(series.dtype):
         return series.to_numpy(np.float64)
     return series.to_numpy(np.float64, na_value=np.nan)
 
@@ -87,7 +87,7 @@ class Column:
 
         Lengths of time are numbers, in their `unit`.
         """
-        if _is_bare(self._dtype):
+        if is_bare(self._dtype):
             return self._kind_of_numbers()
         if isinstance(self._dtype, pd.CategoricalDtype) or plain(self._first) is None:
             return "level"
@@ -185,7 +185,7 @@ class Column:
 
     def from_numbers(self, numbers: Floats) -> Any:
         """`from_number` of each, in a form that a table takes for a column."""
-        bare = _is_bare(self._dtype)
+        bare = is_bare(self._dtype)
         return numbers if bare else [self.from_number(number) for number in numbers.tolist()]
 
     def stops(self, *own: Any) -> list[Any]:

@@ -48,6 +48,10 @@ class Comparison(ScenarioView):
         """The SHAP values on screen, by model."""
         return dict(zip(self._rivals.contexts, map(self.explain, self._scenarios()), strict=True))
 
+    def _note_models(self) -> None:
+        for context in self._rivals.contexts.values():
+            context.model.watch.note()
+
     def chart(self) -> Any:
         """The SHAP values on screen as an Altair chart, with a bar for each model."""
         results, row = self.explanation, self.scenario.table

@@ -170,3 +170,6 @@ def _info(context: Context) -> dict[str, Any]:
         "linked": model.link is not IDENTITY,
         "truth": context.y is not None,
     }
+
+    def _note_models(self) -> None:
+        self.context.model.watch.note()

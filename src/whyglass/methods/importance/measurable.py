@@ -7,7 +7,7 @@ import pandas as pd
 from pandas.api import types
 
 from whyglass.arrays import Floats, Ints
-from whyglass.data.column import Column
+from whyglass.data.column import Column, is_bare
 from whyglass.data.sampling import sample_rows
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
@@ -30,15 +30,25 @@ def measurable(
 
     ``skipped`` gets the reason why each other column does not.
     """
-    for position, name in enumerate(table.names):
-        column = Column(name, table.series(position))
-        numbers = _numbers(column, measure)
+    for position, (numbers, levels) in enumerate(_columns(table, measure)):
+        name = table.names[position]
         if isinstance(numbers, str):
             skipped[name] = numbers
         elif reason := _fault(numbers, measure):
             skipped[name] = reason
         else:
-            yield position, numbers, column.kind == "level"
+            yield position, numbers, levels
+
+
+def _columns(table: Table, measure: str) -> Iterator[tuple[Floats | str, bool]]:
+    frame = table.native
+    if isinstance(frame, pd.DataFrame) and all(map(is_bare, set(frame.dtypes))):
+        # Taking a column out of a frame costs more than most measures of it.
+        yield from ((np.asarray(own, np.float64), False) for own in frame.to_numpy().T)
+        return
+    for position, name in enumerate(table.names):
+        column = Column(name, table.series(position))
+        yield _numbers(column, measure), column.kind == "level"
 
 
 def _numbers(column: Column, measure: str) -> Floats | str:

@@ -213,7 +213,7 @@ def _mean_ranks(values: Floats) -> Floats:
 def _rank_correlations(numbers: Floats, kendall: bool) -> Iterator[Floats]:
     if not kendall and not np.isnan(numbers).any():
         # Without gaps a column has the same ranks in every pair.
-        yield _moments(np.array(list(in_threads(_mean_ranks, list(numbers)))), True)
+        yield _moments(np.array([_mean_ranks(own) for own in numbers]), True)
         return
     from whyglass.kernels.ranks import correlate
 

@@ -142,6 +142,14 @@ class View(_Guarded):
         if self._tenure.deserted:
             self._picture.close()
 
+    @interactive
+    def _recheck(self, params: Param) -> None:
+        """A hand has come back after a cell ran. It drags through numbers that were sent before."""
+        self._note_models()
+
+    def _note_models(self) -> None:
+        """Have the request in hand fail if a model behind this view has changed."""
+
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         # A lone panel's viewers speak to its owner, which keeps it.
         owner: Any = getattr(self, "_owner", self)
@@ -170,7 +178,8 @@ class View(_Guarded):
 
     def _find(self, name: str) -> Any:
         # Every view must hear of its viewers, whichever other requests it takes.
-        return getattr(View, name) if name in ("_alive", "_left") else self._handler(name)
+        common = name in ("_alive", "_left", "_recheck")
+        return getattr(View, name) if common else self._handler(name)
 
     def _handler(self, name: str) -> Any:
         """The function that a request's name stands for, if any."""

@@ -247,6 +247,9 @@ class PartsView(View, Generic[R]):
         position = params["position"].index(len(self._inputs))
         return Scene(position, read_edit(params["edit"]), hidden)
 
+    def _note_models(self) -> None:
+        self._model.note()
+
     def _handler(self, name: str) -> Any:
         return super()._handler(f"_{name}")
 
