@@ -83,7 +83,7 @@ def trees(work: Workload, background: str | None, pairs: bool = False, most: int
         assert (ex.interactions if pairs else ex.shap)(rows).method.startswith("tree")
 
     reference = None if background else work.explainer().background
-    patience = 8 if work.size == "reference" else 3
+    patience = 3 if work.kind == "forest" or pairs else 15  # woodelf's set-up alone takes seconds
     return Race(ours, tree_peers(work, reference, pairs), min(most, len(work.X)), patience)
 
 

@@ -34,7 +34,7 @@ from whyglass.data.column import Column
 from whyglass.data.sampling import sample_rows
 from whyglass.models.output import Output
 
-BAND_ROWS = 50_000
+BAND_ROWS = 10_000
 
 
 class Plot:

@@ -150,6 +150,9 @@ class ScenarioView(View):
     def _check_scale(self, value: Any) -> str:
         return one_of("scale", value, SCALES)
 
+    def _note_models(self) -> None:
+        self.context.model.watch.note()
+
 
 def _explain(scenario: Scenario) -> ShapValues:
     return values.explain(scenario.context, scenario.table, scenario.output)
@@ -170,6 +173,3 @@ def _info(context: Context) -> dict[str, Any]:
         "linked": model.link is not IDENTITY,
         "truth": context.y is not None,
     }
-
-    def _note_models(self) -> None:
-        self.context.model.watch.note()

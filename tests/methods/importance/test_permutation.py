@@ -276,3 +276,13 @@ def test_moving_a_linear_models_terms_gives_the_same_scores(model, rows, y, scor
     found = ours(model.fit(rows, y), rows, y, scoring)
     assert found.method == "terms"
     np.testing.assert_allclose(found.drops, peer(model, rows, y, scoring), 0, 1e-12)
+
+
+def test_near_ties_among_many_rows_are_left_alone_and_change_no_score():
+    rng = np.random.default_rng(0)
+    rows = rng.normal(size=(100_000, 4))
+    y = rows @ [1, 0.5, 0.2, 0] + rng.logistic(size=len(rows)) > 0
+    model = XGBClassifier(n_estimators=30, max_depth=5).fit(rows[:5000], y[:5000])
+    found = ours(model, rows, y, "roc_auc")
+    assert found.method == "trees"
+    np.testing.assert_allclose(found.drops, peer(model, rows, y, "roc_auc"), 0, 1e-7)

@@ -15,6 +15,8 @@ from whyglass.methods.importance.scoring import Scoring
 from whyglass.models.head import IDENTITY
 
 SLIM_CHANCE = 1e-3
+# Among very many rows, most have a near neighbour. So small a share of all pairs decides nothing.
+NEGLIGIBLE_PAIRS = 5e-9
 
 
 class SumAnswers:
@@ -103,6 +105,7 @@ def _contested(numbers: Floats, slack: Floats, truth: Bools) -> Bools:
     apart = np.diff(numbers[order]) > reach[1:] + reach[:-1]
     run = np.concatenate([[0], np.cumsum(apart)])
     trues = np.bincount(run, truth[order])
+    pairs = trues * (np.bincount(run) - trues)
     contested = np.empty(len(numbers), bool)
-    contested[order] = ((trues > 0) & (trues < np.bincount(run)))[run]
+    contested[order] = (pairs > NEGLIGIBLE_PAIRS * len(numbers) ** 2)[run]
     return contested
