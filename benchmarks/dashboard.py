@@ -1,7 +1,7 @@
 """explainerdashboard in the same browser, as the peer of the Explorer.
 
 It gets only its three tabs that match ours. It explains every row before it shows any, so it is
-stopped after a few seconds; its answer to an edit is timed on a few rows, which favours it.
+stopped after a few seconds.
 """
 
 import logging
@@ -10,26 +10,17 @@ import os
 import sys
 import time
 import warnings
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
 import numpy as np
+from playwright.sync_api import TimeoutError as TooSlow
 from timing import Time
 from workloads import Workload
 
-PATIENCE = 8
-FEW_ROWS = 20
-REPEATS = 2
+PATIENCE = 6
 DRAWN = ".js-plotly-plot .bars .point"
-REDRAWN = """([type, seconds]) => {
-  const chart = document.querySelector('[id^=contributions-graph] .js-plotly-plot');
-  window.redrawn = new Promise(done => addEventListener(type, ({ timeStamp }) => {
-    chart.once('plotly_afterplot', () => done(performance.now() - timeStamp));
-    setTimeout(() => done(NaN), 1000 * seconds);
-  }, { capture: true, once: true }));
-}"""
 
 processes = multiprocessing.get_context("forkserver")
 processes.set_forkserver_preload(["explainerdashboard", "xgboost", __name__])
@@ -52,57 +43,24 @@ def _serve(model: Any, X: Any, y: Any, kind: str, pipe: Connection) -> None:
     server.serve_forever()
 
 
-@contextmanager
-def _opened(browser: Any, work: Workload, rows: int | None) -> Iterator[tuple[Any, Time]]:
-    """The page, or None if it was too slow, and the time from the call to its first chart."""
-    from playwright.sync_api import TimeoutError as TooSlow
-
-    X, model = work.X[:rows], work.model
+def opening(browser: Any, work: Workload) -> Time | None:
+    """From the call to the first chart; None if it fails on this workload."""
+    X, model = work.X, work.model
     if work.kind == "Pipeline":  # it explains the encoded columns
         X, model = type(X)(model[0].transform(X)).add_prefix("f"), model[-1]
     ours, theirs = processes.Pipe()
-    process = processes.Process(target=_serve, args=(model, X, work.y[:rows], work.kind, theirs))
+    process = processes.Process(target=_serve, args=(model, X, work.y, work.kind, theirs))
     process.start()
     try:
         with closing(browser.new_page()) as page:
             ours.recv()
-            start, drawn = time.perf_counter(), False
+            start, mark = time.perf_counter(), ">"
             if ours.poll(PATIENCE):
                 page.goto(f"http://127.0.0.1:{ours.recv()}", wait_until="commit")
-                try:
+                with suppress(TooSlow):
                     page.wait_for_selector(DRAWN, state="attached", timeout=1000 * PATIENCE)
-                    drawn = True
-                except TooSlow:
-                    pass
-            assert process.is_alive(), "explainerdashboard failed"
-            yield page if drawn else None, Time(time.perf_counter() - start, "" if drawn else ">")
+                    mark = ""
+            return Time(time.perf_counter() - start, mark) if process.is_alive() else None
     finally:
         process.kill()
         process.join()
-
-
-def opening(browser: Any, work: Workload) -> Time:
-    with _opened(browser, work, None) as (_, elapsed):
-        return elapsed
-
-
-def gestures(browser: Any, work: Workload) -> dict[str, Time]:
-    """From a ``click`` for another row, and from an ``input``, to the redrawn contributions."""
-    with _opened(browser, work, FEW_ROWS) as (page, _):
-        if page is None:
-            return {}
-        page.get_by_text("What if").first.click()
-        another = page.get_by_role("button", name="Random Index").first
-        box = page.locator("input[id^=feature-input][type=number]").first
-        page.wait_for_selector("[id^=contributions-graph] .js-plotly-plot")
-        acts = {"click": another.click, "input": lambda: box.fill(box.get_attribute("min"))}
-        times: dict[str, list[float]] = {event: [] for event in acts}
-        for event, act in [*acts.items()] * REPEATS:
-            page.wait_for_timeout(700)
-            page.evaluate(REDRAWN, [event, PATIENCE])
-            act()
-            times[event].append(page.evaluate("() => redrawn") / 1000)
-    quickest = {event: np.nanmin([*own, np.inf]) for event, own in times.items()}
-    return {
-        event: Time(own) if own < np.inf else Time(PATIENCE, ">") for event, own in quickest.items()
-    }

@@ -1,7 +1,6 @@
 """Each panel of the Explorer in a real JupyterLab, for each kind of model and table."""
 
 import re
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
@@ -11,6 +10,7 @@ import brushes
 import dashboard
 import numpy as np
 import widget
+from platformdirs import user_cache_path
 from playwright.sync_api import sync_playwright
 from ratios import Cell
 from timing import Outcome
@@ -26,6 +26,7 @@ model, X, y = work.model, work.X, work.y
 OPENING, DRAG, CLICK = "Explorer: opening", "Explorer: a step of a drag", "Explorer: a row's click"
 # The tabs that the peer has too. It has drawn them by the time that it opens.
 SHARED_TABS = ("Importance", "Effects")
+RACED = (OPENING, *(f"Explorer: {tab} tab" for tab in SHARED_TABS))
 
 
 def ours(lab: Any, work: Workload) -> dict[str, float]:
@@ -51,10 +52,9 @@ def measure(workloads: Iterable[Workload], only: str) -> Iterator[Cell]:
     if not re.search(only, "Explorer"):
         return
     with (
-        tempfile.TemporaryDirectory() as cache,
         sync_playwright() as playwright,
         closing(widget.launch(playwright)) as browser,
-        widget.notebook(browser, cache, "") as lab,
+        widget.notebook(browser, str(user_cache_path()), "") as lab,
     ):
         lab.page.evaluate(brushes.WATCH)
         for k, work in enumerate(workloads):
@@ -62,9 +62,7 @@ def measure(workloads: Iterable[Workload], only: str) -> Iterator[Cell]:
                 ours(lab, work)  # imports and compiles; widget.py times those
             found = ours(lab, work)
             lab.run("w.close()")
-            opening, after = dashboard.opening(browser, work), dashboard.gestures(browser, work)
-            peers = {OPENING: opening, DRAG: after.get("input"), CLICK: after.get("click")}
-            peers |= {f"Explorer: {tab} tab": opening for tab in SHARED_TABS}
+            opening = dashboard.opening(browser, work)
             for name, elapsed in found.items():
-                peer = {"explainerdashboard": own} if (own := peers.get(name)) else {}
+                peer = {"explainerdashboard": opening} if opening and name in RACED else {}
                 yield Cell(name, work.kind, work.size, Outcome(elapsed, 0, peer))
