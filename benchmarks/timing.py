@@ -19,6 +19,7 @@ from scipy import stats
 from sklearn import feature_selection
 
 ENOUGH_SECONDS = 0.6
+LONG_SECONDS = 3.0  # beside which warming up is nothing
 MOST_RUNS = 7
 MODEL_METHODS = ("fit", "transform", "predict", "predict_proba", "decision_function")
 # Libraries that do the whole of some call's work, as they would for anyone.
@@ -74,7 +75,7 @@ def once(work: Work) -> float:
 def seconds(work: Work) -> float:
     """The median over over half a second of runs, less the first and any that compiled a kernel."""
     times: list[float] = []
-    while sum(times) < ENOUGH_SECONDS and len(times) < MOST_RUNS:
+    while len(times) < MOST_RUNS and sum(times) < (ENOUGH_SECONDS if times[1:] else LONG_SECONDS):
         with install_recorder("numba:compile") as compiled:
             elapsed = once(work)
         times += [] if compiled.buffer else [elapsed]

@@ -52,7 +52,9 @@ def problem():
 
 def test_every_tab_opens_from_a_sample_and_sends_little(problem, monkeypatch):
     given, feed = [], Model.feed
-    monkeypatch.setattr(Model, "feed", lambda m, rows: given.append(len(rows)) or feed(m, rows))
+    monkeypatch.setattr(
+        Model, "feed", lambda m, rows, *more: given.append(len(rows)) or feed(m, rows, *more)
+    )
     explorer = wg.explore(*problem)
     visitor = Visitor(explorer)
     for name, params in OPENING.items():

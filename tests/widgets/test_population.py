@@ -3,7 +3,7 @@ import pytest
 from sklearn.linear_model import LinearRegression
 
 from whyglass.methods.context import Context
-from whyglass.widgets import population as module
+from whyglass.widgets.work import population as module
 from whyglass.widgets.work.population import population
 
 X = np.random.default_rng(0).normal(size=(5000, 3))
