@@ -3,6 +3,7 @@
 import base64
 import struct
 from collections.abc import Mapping
+from copy import deepcopy
 from functools import cache
 from typing import Any
 
@@ -18,7 +19,7 @@ _PIXEL_RATIO = 2
 
 def attach(spec: Chart, datasets: Datasets, title: str, subtitle: str | list[str]) -> Chart:
     """A styled specification as a chart of these data sets."""
-    chart = spec.copy(deep=False)
+    chart = deepcopy(spec)  # Specifications are cached, and people edit Altair's charts in place.
     kind: type = type(spec)
     object.__setattr__(chart, "__class__", _offline(kind))
     chart["title"] = alt.Title(title, subtitle=subtitle, offset=12)
