@@ -152,7 +152,7 @@ def test_superseded_work_stops_and_is_resumed_not_repeated():
     assert sum(sent) == 5000
 
 
-@pytest.mark.parametrize(("each_call", "each_text", "largest"), [(0, 0.01, 10), (2, 0.01, 202)])
+@pytest.mark.parametrize(("each_call", "each_text", "largest"), [(0, 0.01, 8), (2, 0.01, 202)])
 def test_batches_suit_the_models_speed(monkeypatch, each_call, each_text, largest):
     clock, sizes = [0.0], []
 

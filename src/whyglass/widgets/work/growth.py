@@ -9,8 +9,8 @@ import numpy as np
 from whyglass.arrays import Floats, Ints
 from whyglass.methods.context import Context
 from whyglass.methods.recent import digest, recent
+from whyglass.widgets.work.pacing import STEP_SECONDS, resized
 
-STEP_SECONDS = 0.1
 KEPT = 32
 
 
@@ -47,7 +47,7 @@ def growing(
             values = found.values + values if summed else np.concatenate([found.values, values])
         found = place["found"] = Measured(rows[: done + size], values)
         # Never fewer: much of a call's cost does not depend on its rows.
-        size *= int(np.clip(STEP_SECONDS / (time.perf_counter() - start + 1e-6), 1, 8))
+        size = resized(size, time.perf_counter() - start, STEP_SECONDS, least=1)
         if len(found.positions) >= min(1.5 * drawn, len(rows)):
             drawn = len(found.positions)
             yield found

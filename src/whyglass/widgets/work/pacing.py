@@ -9,10 +9,10 @@ from queue import SimpleQueue
 from typing import TypeVar
 
 from whyglass.methods.counterfactuals.trials import Batching
-from whyglass.widgets.work.sweeps import STEP_SECONDS
 
 T = TypeVar("T")
 
+STEP_SECONDS = 0.08
 FIRST_ROWS = 16
 PROGRESS_SECONDS = 0.3
 
@@ -26,11 +26,16 @@ def now_and_then() -> Iterator[bool]:
         said = time.perf_counter() if due else said
 
 
+def resized(size: int, spent: float, aim: float, least: float = 0, most: float = 8) -> int:
+    """The size for ``aim`` seconds, within these multiples of one that took ``spent``."""
+    return max(1, int(size * min(max(aim / max(spent, 1e-6), least), most)))
+
+
 class Pace:
     """``size`` is how many rows to give the model next, judging by the calls so far."""
 
-    def __init__(self, most: int) -> None:
-        self.size, self._most = min(FIRST_ROWS, most), most
+    def __init__(self, most: int, first: int = FIRST_ROWS) -> None:
+        self.size, self._most = min(first, most), most
         self._quickest = math.inf
 
     @contextmanager
@@ -38,13 +43,15 @@ class Pace:
         """Time a call on this many rows."""
         start = time.perf_counter()
         yield
-        spent = max(time.perf_counter() - start, 1e-6)
+        self.record(rows, time.perf_counter() - start)
+
+    def record(self, rows: int, spent: float) -> None:
         # Where even one row takes long, smaller calls would only be more calls.
         self._quickest = min(self._quickest, spent)
         allowed = max(STEP_SECONDS, 2 * self._quickest)
+        # A short last batch says little about a full one.
         if rows == self.size or spent > allowed:
-            factor = min(max(allowed / spent, 0.25), 8)
-            self.size = min(max(1, int(self.size * factor)), self._most)
+            self.size = min(resized(self.size, spent, allowed, least=0.25), self._most)
 
 
 def in_steps(work: Callable[[Batching], T], most: int) -> Generator[dict[str, int] | None, None, T]:

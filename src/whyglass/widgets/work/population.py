@@ -19,6 +19,7 @@ from whyglass.methods.shapley.values import came_fast
 from whyglass.models.head import Scale
 from whyglass.models.output import Output
 from whyglass.results.shap import ShapValues
+from whyglass.widgets.work.pacing import resized
 
 FAST_ROWS = 2_000
 FAST_VALUES = 400_000
@@ -70,7 +71,7 @@ def population(context: Context, output: Output, rows: Ints | None = None) -> It
             start = time.perf_counter()
             found += memory.explain(output, wanted[len(found) :][:size])
             # Never fewer: much of a call's cost does not depend on its rows.
-            size *= int(np.clip(STEP_SECONDS / (time.perf_counter() - start + 1e-6), 1, 6))
+            size = resized(size, time.perf_counter() - start, STEP_SECONDS, least=1, most=6)
         positions = np.array(wanted[: len(found)])
         order = np.argsort(positions)
         shap = _joined(context, output, positions[order], [found[k] for k in order])

@@ -16,11 +16,10 @@ from whyglass.results.shap import ShapValues
 from whyglass.widgets.cells import key_of
 from whyglass.widgets.core.wire import error_text
 from whyglass.widgets.scenario import Scenario
+from whyglass.widgets.work.pacing import STEP_SECONDS, resized
 
 Part = dict[str, Any]
 Compute = Callable[[list[Any]], Part]
-
-STEP_SECONDS = 0.08
 
 
 def shap_part(result: ShapValues) -> Part:
@@ -101,7 +100,7 @@ class Sweep:
             parts = list(self._apart(compute, waiting[:size]))
             spent = time.perf_counter() - start
             waiting = waiting[size:]
-            size = max(1, int(size * min(4, STEP_SECONDS / max(spent, 1e-6))))
+            size = resized(size, spent, STEP_SECONDS, most=4)
             yield from parts
 
     def _apart(self, compute: Compute, keys: list[str]) -> Iterator[Part]:
