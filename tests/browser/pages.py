@@ -152,7 +152,7 @@ class Lab(Tab):
         """Queue code as Run All would, and return once it has begun."""
         self.page.evaluate(
             f"""code => new Promise(begun => {{
-              const future = {KERNEL}.requestExecute({{ code, stop_on_error: false }});
+              const future = {KERNEL}.requestExecute({{ code, silent, stop_on_error: false }});
               future.onIOPub = ({{ content }}) => content.text && begun();
             }})""",
             f"print('begun', flush=True)\n{code}",
@@ -188,18 +188,18 @@ class Lab(Tab):
             code,
         )
 
-    def run(self, code, wait=True):
+    def run(self, code, wait=True, silent=False):
         """Run code in the kernel, outside the cell, and return what it printed."""
         return self.page.evaluate(
-            f"""async ([code, wait]) => {{
+            f"""async ([code, wait, silent]) => {{
               let printed = '';
-              const future = {KERNEL}.requestExecute({{ code, stop_on_error: false }});
+              const future = {KERNEL}.requestExecute({{ code, silent, stop_on_error: false }});
               future.onIOPub = ({{ content }}) => {{ printed += content.text ?? '' }};
               const {{ content }} = wait ? await future.done : {{ content: {{}} }};
               if (content.ename) throw new Error(content.ename + ': ' + content.evalue);
               return printed;
             }}""",
-            [code, wait],
+            [code, wait, silent],
         )
 
     def value(self, expression):

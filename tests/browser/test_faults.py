@@ -23,7 +23,8 @@ def test_a_failing_model_is_reported_until_it_recovers_and_a_changed_one_for_goo
     lab.settle()
     assert prediction(view) == pytest.approx(Patient()(X[3:4])[0, 1])
 
-    lab.run("patient.weight = 2")
+    # Unannounced, as from a thread. After a cell, the view would find out before the edit.
+    lab.run("patient.weight = 2", silent=True)
     type_value(view, "a", "2.5")
     expect(alerts.first).to_contain_text(CHANGED)
     lab.settle()
