@@ -42,6 +42,8 @@ def solve_by_background(
     gains: Floats,
     players: Ints,
     pair_cells: Floats,
+    members: Ints,
+    apart: Floats,
 ) -> None:
     """Absent players come from background rows.
 
@@ -49,12 +51,13 @@ def solve_by_background(
     when the players that it fails are present and those that the row fails are absent. Rows that
     fail the same players are counted together. ``failing_rows[latest[slot]]`` has a bit for each
     row that fails the slot. Unless ``pair_cells`` is empty, interactions are added to it.
+    ``members`` and ``apart`` are room for a number for each slot.
     """
     absent = 0
     for slot in range(width):
-        gains[slot] = 0.0
+        gains[slot] = apart[slot] = 0.0
         absent += fails[slot]
-    loss = 0.0
+    loss = both_absent = 0.0
     for w in range(len(alive)):
         remaining = alive[w]
         while remaining:
@@ -64,6 +67,7 @@ def solve_by_background(
                 failing = failing_rows[np.uint64(latest[slot]), w]
                 needed = (failing & first) != 0
                 alike &= failing if needed else ~failing
+                members[np.uint64(present)] = slot
                 present += needed
             remaining ^= alike
             worth = value * count_bits(alike)
@@ -74,14 +78,32 @@ def solve_by_background(
                 for slot in range(width):
                     needed = (failing_rows[np.uint64(latest[slot]), w] & first) != 0
                     gains[slot] += gain * needed
-            for slot in range(width if len(pair_cells) else 0):
-                if not (fails[slot] or failing_rows[latest[slot], w] & first):
-                    continue
-                for other in range(slot):
-                    if fails[other] or failing_rows[latest[other], w] & first:
-                        out_of = np.int64(fails[slot]) + fails[other]
-                        weight = weights[present - 2 + out_of, absent - out_of]
-                        at = cell(players[slot], players[other], True)
-                        pair_cells[at] += worth * (-weight if out_of == 1 else weight)
+            if len(pair_cells):
+                both_absent += worth * weights[present, max(absent - 2, 0)]
+                _add_present(worth, absent, members[:present], weights, players, apart, pair_cells)
     for slot in range(width):
         gains[slot] -= loss * fails[slot]
+    # Every background row has the same absent players, so their pairs are added once.
+    for slot in range(width if len(pair_cells) else 0):
+        for other in range(width if fails[slot] else 0):
+            amount = both_absent * (other < slot) if fails[other] else -apart[other]
+            pair_cells[cell(players[slot], players[other], True)] += amount
+
+
+@step
+def _add_present(
+    worth: float,
+    absent: int,
+    members: Ints,
+    weights: Floats,
+    players: Ints,
+    apart: Floats,
+    pair_cells: Floats,
+) -> None:
+    """Add the pairs of present players, and to ``apart`` what each loses with any absent one."""
+    together = worth * weights[max(len(members) - 2, 0), absent]
+    alone = worth * weights[max(len(members) - 1, 0), max(absent - 1, 0)]
+    for k, slot in enumerate(members):
+        apart[slot] += alone
+        for other in members[:k]:
+            pair_cells[cell(players[slot], players[other], True)] += together

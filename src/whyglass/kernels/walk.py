@@ -52,6 +52,7 @@ def add_by_walking(
     # By slot.
     latest, players = np.zeros(size, np.int64), np.zeros(size, np.int64)
     fails, shares, gains = np.zeros(size, np.bool_), np.zeros(size), np.zeros(size)
+    members, apart = np.zeros(size, np.int64), np.zeros(size)
     stops, remaining = np.zeros(len(every_stop), np.uint64), np.zeros(words, np.uint64)
     for w in range(words):
         alive[0, w] = every_row[w]
@@ -117,7 +118,7 @@ def add_by_walking(
                         pair_cells = out[r, : out.shape[1] * pairs]
                         solve_by_background(
                             edge.value * each, width, fails, failing_rows, latest, remaining,
-                            weights, gains, players, pair_cells,
+                            weights, gains, players, pair_cells, members, apart,
                         )  # fmt: skip
                     else:
                         solve_by_cover(edge.value, width, fails, shares, rules, gains)

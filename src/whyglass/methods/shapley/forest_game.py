@@ -4,8 +4,9 @@ Pieces depend on the problem alone and are added in a fixed order, so the number
 changes a result.
 """
 
+import operator
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, partial, reduce
 from itertools import pairwise
 
 import numpy as np
@@ -160,7 +161,7 @@ class ForestGame:
 
         work = len(rows) if swept < 0 else 2
         parts = (self._over_trees(partial(solve, bits), work) for bits in self._background_bits())
-        return sum(parts, np.zeros(shape))
+        return reduce(operator.iadd, parts)
 
     def _over_trees(self, solve: Callable[[Edges], Floats], rows: int) -> Floats:
         """The sum of ``solve`` over parts of the forest."""
@@ -169,10 +170,7 @@ class ForestGame:
         starts = np.append(self._sides, len(edges))
         cuts = np.unique(starts[np.searchsorted(starts, np.linspace(0, len(edges), count + 1))])
         parts = in_threads(solve, [edges[start:stop] for start, stop in pairwise(cuts)])
-        total = next(parts)
-        for part in parts:
-            total += part
-        return total
+        return reduce(operator.iadd, parts)
 
     def _background_bits(self) -> Iterator[tuple[Words, Words]]:
         if self._count <= WALK_BACKGROUND:

@@ -14,6 +14,9 @@ from whyglass.methods.workers import by_blocks
 from whyglass.models.output import Output
 
 BLOCK_ROWS = 16_384
+# A block's tables are built anew, so very many rows get blocks up to this many times as long.
+MOST_STRETCH = 2
+FEWEST_BLOCKS = 4
 BLOCK_CELLS = 2_500_000  # each thread that takes a part of the forest holds this many
 BLOCK_WORK = 1_000_000_000  # nodes times rows: a few seconds, so that an interrupt is heard
 
@@ -47,7 +50,10 @@ class TreeRoute:
 
     def explain(self, context: Context, rows: Table, pairs: bool = False) -> Attribution:
         columns, widest = self._game.columns, max(self._game.cells(pairs), self._width)
-        most = max(1, min(BLOCK_ROWS, BLOCK_CELLS // widest, BLOCK_WORK // max(1, self._nodes)))
+        longest = int(
+            np.clip(-(-len(rows) // FEWEST_BLOCKS), BLOCK_ROWS, MOST_STRETCH * BLOCK_ROWS)
+        )
+        most = max(1, min(longest, BLOCK_CELLS // widest, BLOCK_WORK // max(1, self._nodes)))
         values = np.zeros((len(rows), *[rows.width] * (1 + pairs)))
         prediction = np.empty(len(rows))
         description = "Interaction values" if pairs else "SHAP values"
@@ -94,7 +100,8 @@ def _diagonal(triangles: Floats) -> Ints:
 
 def _fill_matrices(triangles: Floats, columns: Ints, out: Floats) -> None:
     """Share each interaction between its two cells, and leave the rest on the diagonal."""
-    first, second = (columns[players] for players in np.tril_indices(len(columns)))
-    out[:, first, second] = out[:, second, first] = triangles / 2
-    own = triangles[:, _diagonal(triangles)]
-    out[:, columns, columns] += own - out.sum(axis=2)[:, columns]
+    ends, cells = _diagonal(triangles), np.flatnonzero(triangles.any(axis=0))
+    lines = np.searchsorted(ends, cells)
+    first, second = columns[lines], columns[cells - ends[lines] + lines]
+    out[:, first, second] = out[:, second, first] = triangles[:, cells] / 2
+    out[:, columns, columns] += triangles[:, ends] - out.sum(axis=2)[:, columns]
