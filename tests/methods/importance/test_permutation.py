@@ -109,6 +109,16 @@ def test_every_shuffle_scores_as_in_scikit_learn(model, rows, y, scoring):
         (LGBMClassifier(**SMALL, verbose=-1, n_jobs=1), LEVELS, WORDS, None, 0),
         (LGBMRegressor(**SMALL, verbose=-1, n_jobs=1), GAPPY, VALUE, None, 1e-12),
         (RandomForestClassifier(10, random_state=0), X, WORDS, None, 0),
+        (RandomForestClassifier(10, random_state=0), X, WORDS, "roc_auc", 0),
+        # Equal rows of both classes make a few leaves mixed.
+        (RandomForestClassifier(30, random_state=0), (1.5 * X).round(), BINARY, "roc_auc", 0),
+        (
+            RandomForestClassifier(30, random_state=0),
+            (1.5 * X).round(),
+            BINARY,
+            "neg_log_loss",
+            1e-12,
+        ),
         (RandomForestRegressor(10, random_state=0), GAPPY, VALUE, None, 1e-12),
         (GradientBoostingClassifier(**SMALL, random_state=0), X, BINARY, "roc_auc", 0),
         (HistGradientBoostingClassifier(max_iter=10), LEVELS, THREE, None, 0),

@@ -81,7 +81,7 @@ def elimination_steps(
             train = train[sample_rows(len(train), SHUFFLED_ROWS, context.seed)]
             native = refitter.rows(kept, train).native
             own = Context(fitted, native, y[train], random_state=context.seed)
-            strengths = permutation_importance(own, scores.scorer, SHUFFLES).mean
+            strengths = permutation_importance(own, scores.argument, SHUFFLES).mean
         else:
             strengths = _own_strengths(fitted, refitter.rows(kept, train), ranked_by)
         strengths = np.where(

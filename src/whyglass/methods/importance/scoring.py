@@ -71,6 +71,11 @@ class Scoring:
         self.method = None if several else self._method()
         self._quick = quick_score(scoring, self.y, classes) if isinstance(scoring, str) else None
 
+    @property
+    def argument(self) -> Any:
+        """A ``scoring`` argument for the same score of another model: its name, if quicker."""
+        return self.name if self._quick else self.scorer
+
     def of_answers(self, answers: Answers, *, checked: bool = False) -> float:
         """The score. ``checked`` says that these answers are like some that were scored before."""
         if checked and self._quick and self.method:

@@ -16,6 +16,7 @@ from whyglass.data.tables.compressed import SparseTable
 from whyglass.methods.importance.scoring import Scoring
 from whyglass.methods.importance.task import Answers
 from whyglass.methods.running import blocks
+from whyglass.models.locks import in_this_process
 
 # Enough to spread the cost of a call, and little enough for a model to work within the cache.
 BATCH_ROWS = 32_768
@@ -145,7 +146,7 @@ class PlainScores:
 
     def _of_model(self, rows: Any) -> float:
         model = self._scoring.task.model
-        with model.lock:
+        with model.lock, in_this_process():
             return self._scoring.of_model(model.estimator, rows, self._scoring.y)
 
     def _score(self, rows: Any, count: int) -> Floats:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from whyglass.arrays import Floats, Ints
+from whyglass.arrays import Bools, Floats, Ints
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
 from whyglass.methods.importance.scoring import Scoring
@@ -18,6 +18,7 @@ from whyglass.methods.running import blocks
 from whyglass.methods.shapley.route import Unsuited, verified
 
 FEWEST_PREDICTIONS = 100_000  # under this, reading the trees takes longer than asking the model
+CELLS_OF_PREDICTION = 40  # a wider row counts as several
 FEWEST_PLAYERS = 4
 MOST_DOUBTFUL = 1 / 3
 STEP_CELLS = 4_000_000
@@ -36,7 +37,8 @@ class SumScores:
         plain: PlainScores,
     ) -> None:
         model = context.model
-        small = len(table) * len(shuffles) < FEWEST_PREDICTIONS
+        weight = max(1, table.row_cells / CELLS_OF_PREDICTION)
+        small = len(table) * len(shuffles) * weight < FEWEST_PREDICTIONS
         if small or len(shuffles.players) < FEWEST_PLAYERS or scoring.method is None:
             raise Unsuited(NO_GAIN)
         if (scoring.task.classes is not None) != model.is_classifier:
@@ -76,10 +78,9 @@ class SumScores:
         inputs, first = context.model.transform(self._first), slice(len(self._first))
         verified(context.model, last, inputs, sums[-1, first], tolerance[-1, first])
         self._require_agreement(sums, self._own)
-        doubtful = self._answers.doubtful(sums, tolerance)
+        ours, doubtful = self._answered(sums)
         if doubtful.mean() > MOST_DOUBTFUL:
             raise Unsuited("the score turns on ties that only the model can settle")
-        ours = self._answers.answer(sums)
         ours[doubtful] = self._own[doubtful]
         # Shuffles are compared with a score that is rounded as they are, so that no change is zero.
         plain, (self.baseline,) = self.baseline, score_each(self._scoring, [ours])
@@ -89,16 +90,19 @@ class SumScores:
     def _score(self, start: int, sums: Floats, changes: Floats) -> Floats:
         """``changes`` is shuffles by outputs by rows, from shuffle ``start`` on."""
         shuffled = np.add(changes, sums, out=changes)
-        answers = np.array([self._answers.answer(own) for own in shuffled])
-        asked = np.array(
-            [self._answers.doubtful(own, self._sums.tolerance(own)) for own in shuffled]
-        )
+        answers, asked = map(np.array, zip(*map(self._answered, shuffled), strict=True))
         spots = np.random.default_rng(start).integers(asked.size, size=CHECKED_ROWS)
         shuffle, row = np.divmod(np.append(spots, np.flatnonzero(asked)), asked.shape[1])
         own = self._ask(start + shuffle, row)
         self._require_agreement(shuffled[shuffle, :, row].T, own)
         answers[asked] = own[len(spots) :]
         return score_each(self._scoring, list(answers))
+
+    def _answered(self, sums: Floats) -> tuple[NDArray[Any], Bools]:
+        """Each row's answer, and whether it must be left to the model."""
+        sums, known = self._sums.settled(sums)
+        doubtful = self._answers.doubtful(sums, self._sums.tolerance(sums))
+        return self._answers.answer(sums), doubtful & ~known
 
     def _ask(self, shuffle: Ints, row: Ints) -> NDArray[Any]:
         """The model's own answers for these rows of these shuffles."""

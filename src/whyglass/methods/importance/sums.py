@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from whyglass import trees
-from whyglass.arrays import Floats
+from whyglass.arrays import Bools, Floats
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
 from whyglass.methods.importance.shuffling import Shuffles
@@ -14,12 +14,14 @@ from whyglass.methods.running import blocks, in_threads
 from whyglass.methods.shapley.route import Unsuited
 from whyglass.methods.terms import Terms, terms_of
 from whyglass.methods.trees import Trees, trees_of
+from whyglass.models.head import IDENTITY
 from whyglass.trees.format import Forest
 
 FEWEST_TREES = 10
 MOST_ENCODED = 40_000_000
 BLOCK_ROWS = 2560
 BLOCK_CELLS = 4_000_000
+VOTE_ROUNDING = 1e-15  # the most that one leaf of a forest moves on the grid
 NO_GAIN = "the model's own predictions serve better"
 
 
@@ -31,6 +33,9 @@ class Sums(Protocol):
 
     def tolerance(self, sums: Floats) -> Floats:
         """How far the model's own sums may lie from these."""
+
+    def settled(self, sums: Floats) -> tuple[Floats, Bools]:
+        """The sums, with the model's own bits where they are known; and which rows those are."""
 
 
 def sums_of(context: Context, table: Table, shuffles: Shuffles, outputs: list[int]) -> Sums:
@@ -66,6 +71,9 @@ class LinearSums:
     def tolerance(self, sums: Floats) -> Floats:
         return np.broadcast_to(self._rounding, sums.shape)
 
+    def settled(self, sums: Floats) -> tuple[Floats, Bools]:
+        return sums, np.zeros(sums.shape[1], bool)
+
 
 class TreeSums:
     method = "trees"
@@ -81,7 +89,10 @@ class TreeSums:
             raise Unsuited(NO_GAIN)
         self._context, self._trees, self._shuffles = context, found, shuffles
         self._outputs = outputs
-        self._forests = [_on_a_grid(found.forest(output)) for output in outputs]
+        forests, model = [found.forest(output) for output in outputs], context.model
+        votes = model.kind == "probability" and model.link is IDENTITY
+        self._voters = len(first.roots) if votes and not first.intercept else 0
+        self._forests = [_on_a_grid(_marked(own) if self._voters else own) for own in forests]
         self._lines = np.empty((len(found.owners), len(table)))
         for block in blocks(len(table), table.call_size):
             self._lines[:, block] = found.encode(table.take(block)).T
@@ -115,6 +126,21 @@ class TreeSums:
     def tolerance(self, sums: Floats) -> Floats:
         pairs = zip(self._outputs, sums, strict=True)
         return np.array([self._trees.tolerance(output, own) for output, own in pairs])
+
+    def settled(self, sums: Floats) -> tuple[Floats, Bools]:
+        """Pure leaves give whole votes, which a forest counts without rounding."""
+        if not self._voters:
+            return sums, np.zeros(sums.shape[1], bool)
+        shares = np.rint(sums * self._voters) / self._voters
+        whole = np.abs(sums - shares).max(axis=0) < self._voters * VOTE_ROUNDING
+        return np.where(whole, shares, sums), whole
+
+
+def _marked(forest: Forest) -> Forest:
+    """Each mixed leaf a trifle higher, so that no sum with one in it passes for whole votes."""
+    voters = len(forest.roots)
+    is_pure = (forest.value == 0) | (np.abs(forest.value - 1 / voters) <= np.spacing(1 / voters))
+    return forest._replace(value=forest.value + ~is_pure * 3 * voters * VOTE_ROUNDING)
 
 
 def _on_a_grid(forest: Forest) -> Forest:

@@ -13,6 +13,7 @@ from whyglass.data.table import Table
 from whyglass.models.guessing import are_chances
 from whyglass.models.head import both_classes
 from whyglass.models.inputs import quickest
+from whyglass.models.locks import in_this_process
 from whyglass.models.model import Model
 
 Answers = Callable[[str], NDArray[Any]]  # from a method's name to what it returns for some rows
@@ -53,7 +54,7 @@ class Task:
 
     def answer(self, method: str, rows: Any) -> NDArray[Any]:
         """The method's answer, in the model's own dtype, for rows as the whole model takes them."""
-        with self.model.lock:
+        with self.model.lock, in_this_process():
             if self.is_estimator:
                 # A copy, since the model may reuse its buffer.
                 estimator = self.model.estimator
