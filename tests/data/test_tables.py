@@ -196,3 +196,27 @@ def test_what_is_no_table_is_refused(X, error, message):
 def test_rows_unlike_x_are_refused(rows, message):
     with pytest.raises(ValueError, match=message):
         conform(rows, as_table(pd.DataFrame({"age": [1], "hours": [2]})), "rows")
+
+
+def test_mixing_a_frame_keeps_each_columns_values_and_dtype():
+    frame = pd.DataFrame(
+        {
+            "a": [0.5, 1.5, np.nan],
+            "b": [2.5, 3.5, 4.5],
+            "c": [1, 2, 2**60 + 1],
+            "d": [4, 5, 6],
+            "e": pd.Series(["x", None, 3], dtype=object),
+            "f": pd.Series(["p", "q", "r"], dtype=object),
+            "g": pd.Categorical(["u", "v", "u"]),
+            "h": pd.Categorical(["u", "v", "u"], ["v", "u"]),
+            "i": pd.to_datetime(["2020-01-01", None, "2020-01-03"]),
+            "j": pd.to_datetime(["2021-01-01", "2021-01-02", "2021-01-03"]),
+            "k": pd.array([1, None, 3], "Int64"),
+        }
+    )
+    sources = np.random.default_rng(0).integers(3, size=(8, frame.shape[1]))
+    expected = {
+        name: frame[name].iloc[at].reset_index(drop=True)
+        for name, at in zip(frame, sources.T, strict=True)
+    }
+    pd.testing.assert_frame_equal(as_table(frame).mix(sources).native, pd.DataFrame(expected))

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from whyglass.data.column import is_bare
+
 
 def cast(values: Any, dtype: Any, name: object, blank: Any = np.nan) -> pd.Series:
     """``values`` in ``dtype``, or in the nearest wider dtype that holds them all.
@@ -16,6 +18,8 @@ def cast(values: Any, dtype: Any, name: object, blank: Any = np.nan) -> pd.Serie
     in a column of objects.
     """
     own = getattr(values, "dtype", None)
+    if isinstance(values, np.ndarray) and is_bare(dtype) and own == dtype:
+        return pd.Series(values, copy=False)
     # Left to itself, pandas would turn objects into text or dates, and None into NaN.
     keep = object if own is None or own == np.dtype(object) else None
     series = pd.Series(values, dtype=keep, copy=False).reset_index(drop=True)

@@ -276,6 +276,8 @@ class Column:
         unit = 1 if self.kind != "date" else 1000 if (finite % DAY).any() else DAY
         whole = self.kind != "number" or not (finite % 1).any()
         spread = round_values(finite / unit, count, whole) * unit
+        if self._dtype == np.float64 and self.kind == "number":
+            return spread.tolist()
         return list(dict.fromkeys(self.from_number(number) for number in spread.tolist()))
 
     def _ordered(self, levels: list[Any]) -> list[Any]:

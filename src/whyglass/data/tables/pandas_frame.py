@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 
 from whyglass.arrays import Ints
 from whyglass.data.casting import cast
-from whyglass.data.column import plain
+from whyglass.data.column import is_bare, plain
 from whyglass.data.table import Table
 from whyglass.data.tables.cells import blank_of, mixed, value_codes
 
@@ -54,16 +55,16 @@ class PandasTable(Table):
         return self._wrap(pd.concat([first, second], ignore_index=True))
 
     def mix(self, sources: Ints) -> Self:
-        dtype = self._dtypes[0]
-        if isinstance(dtype, np.dtype) and all(dtype == other for other in self._dtypes):
-            cells = mixed(self.native.to_numpy(), sources)
-            frame = pd.DataFrame(cells, columns=self.native.columns, dtype=dtype, copy=False)
-            return self._wrap(frame)
-        columns = [
-            pd.Series(values.array.take(at), dtype=values.dtype, copy=False)
-            for (_, values), at in zip(self.native.items(), sources.T, strict=True)
-        ]
-        frame = pd.DataFrame(dict(enumerate(columns)), copy=False)
+        # pandas' cost is by the column, so neighbours of one NumPy dtype are mixed as one array.
+        parts: list[Any] = []
+        for at, dtype in self._runs:
+            if isinstance(dtype, np.dtype) and at.stop - at.start > 1:
+                cells = mixed(self.native.iloc[:, at].to_numpy(), sources[:, at])
+                parts.append(pd.DataFrame(cells, dtype=dtype, copy=False))
+            else:
+                cells = self.native.iloc[:, at.start].array.take(sources[:, at.start])
+                parts.append(pd.Series(cells, dtype=dtype, copy=False))
+        frame = pd.concat(parts, axis="columns", ignore_index=True)
         frame.columns = self.native.columns
         return self._wrap(frame)
 
@@ -82,7 +83,11 @@ class PandasTable(Table):
         return adopted
 
     def codes(self) -> Ints:
-        return np.column_stack([value_codes(values) for _, values in self.native.items()])
+        columns: list[Any] = []
+        for at, dtype in self._runs:
+            part = self.native.iloc[:, at]
+            columns += list(part.to_numpy().T) if is_bare(dtype) else [v for _, v in part.items()]
+        return np.column_stack([value_codes(values) for values in columns])
 
     def to_frame(self) -> pd.DataFrame:
         return self.native.copy()
@@ -90,6 +95,18 @@ class PandasTable(Table):
     @cached_property
     def _dtypes(self) -> list[Any]:
         return self.native.dtypes.tolist()
+
+    @cached_property
+    def _runs(self) -> list[tuple[slice, Any]]:
+        """Each run of columns of one NumPy dtype, and each other column alone, with its dtype."""
+        dtypes = self._dtypes
+        starts = [
+            j
+            for j, dtype in enumerate(dtypes)
+            if not (j and all(isinstance(own, np.dtype) for own in dtypes[j - 1 : j + 1]))
+            or dtype != dtypes[j - 1]
+        ]
+        return [(slice(a, b), dtypes[a]) for a, b in pairwise([*starts, len(dtypes)])]
 
     @cached_property
     def _is_numbered(self) -> bool:

@@ -79,22 +79,22 @@ class Moves:
             return 1 + place / len(self.values.levels)
         return abs(place - self.origin) / self.values.spread
 
-    def smaller(self, place: float) -> Floats:
-        """Places between the row's own and this one: a coarse run, and a fine one near the end."""
+    def smaller(self, place: float) -> list[float]:
+        """Places from the row's own up to this one: a coarse run, and a fine one near the end."""
         if not self.values.ordered:
-            return np.empty(0)
+            return []
         reach = abs(place - self.origin)
         sign = np.sign(place - self.origin)
         along = (self.places - self.origin) * sign
         between = self.places[(along >= 0) & (along < reach)]
         grain = self.values.grain
-        if grain is None:
-            return between
-        steps = _STEPS_BACK[np.abs(between - place).min(initial=reach) / grain > _STEPS_BACK]
-        fine = _rounded(place - sign * steps * grain, grain)
-        usable = (fine - self.origin) * sign > grain / 1000
-        usable &= (fine >= self.values.places[0]) & (fine <= self.values.places[-1])
-        return np.union1d(between, fine[usable])
+        if grain is not None:
+            steps = _STEPS_BACK[np.abs(between - place).min(initial=reach) / grain > _STEPS_BACK]
+            fine = _rounded(place - sign * steps * grain, grain)
+            usable = (fine - self.origin) * sign > grain / 1000
+            usable &= (fine >= self.values.places[0]) & (fine <= self.values.places[-1])
+            between = np.union1d(between, fine[usable])
+        return between[:: -1 if sign < 0 else 1].tolist()
 
 
 def free_columns(context: Context, fixed: Sequence[Hashable]) -> Ints:
@@ -125,10 +125,11 @@ def allowed_moves(
     moves = {}
     for j in free.tolist():
         values = values_of(j)
-        own = float(values.locate(row.series(j))[0])
+        cell = row.series(j)
+        own = float(values.locate(cell)[0])
         places = values.places
         allowed = {"up": places > own, "down": places < own, None: places != own}[ways.get(j)]
-        if values.levels is None:
+        if values.levels is None and cell.dtype != np.float64:
             # A float32 cell and its shortest decimal are one value at two places.
             allowed &= places != values.locate(pd.Series([row.cell(j)]))[0]
         if allowed.any():

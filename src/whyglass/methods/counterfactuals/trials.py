@@ -1,10 +1,11 @@
 """Trying edits of one row on the model, in large batches and each only once."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from whyglass.arrays import Bools, Floats
 from whyglass.data.table import Table
@@ -51,16 +52,17 @@ class Trials:
 
     def build(self, edits: Sequence[Edit]) -> Table:
         """The edited rows. Each new value is cast once; cells left alone are the row's own."""
-        slots: dict[int, dict[float, int]] = defaultdict(dict)
+        flat = np.fromiter(chain.from_iterable(chain.from_iterable(edits)), np.float64)
+        changed, places = flat[::2].astype(np.intp), flat[1::2]
+        rows = np.repeat(np.arange(len(edits)), [len(edit) for edit in edits])
         sources = np.zeros((len(edits), self.row.width), np.int32)
-        for i, edit in enumerate(edits):
-            for j, place in edit:
-                sources[i, j] = slots[j].setdefault(place, len(slots[j]) + 1)
-        length = max(map(len, slots.values()), default=1)
-        columns = {
-            j: self.moves[j].values.cells(np.resize(np.fromiter(places, float), length))
-            for j, places in slots.items()
-        }
+        distinct = {}
+        for j in np.unique(changed).tolist():
+            at = np.flatnonzero(changed == j)
+            slots, distinct[j] = pd.factorize(places[at])
+            sources[rows[at], j] = slots + 1
+        length = max(map(len, distinct.values()), default=1)
+        columns = {j: self.moves[j].values.cells(np.resize(distinct[j], length)) for j in distinct}
         palette = self.row.take(np.zeros(length, np.intp)).assign(columns)
         return self.row.stack(palette).mix(sources)
 

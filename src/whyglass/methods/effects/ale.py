@@ -72,12 +72,14 @@ def _bins(column: Column, rows: Ints, bins: int) -> Layout:
     if len(rows) == 0:
         raise ValueError(f"{column.label} is missing in all of these rows. Widen the cohort.")
     places = column.numbers[rows]
-    distinct, first, counts = np.unique(places, return_index=True, return_counts=True)
-    edges = _edges(counts, bins)
+    distinct, counts = np.unique(places, return_counts=True)
+    edges = distinct[_edges(counts, bins)]
+    above = np.searchsorted(edges, places)
+    on_edge = np.flatnonzero(edges[above] == places)
+    examples = rows[on_edge[np.unique(above[on_edge], return_index=True)[1]]]
     if len(edges) == 1:
-        return Layout(rows[first], distinct, places, rows[:0], rows[:0])
-    steps = np.maximum(np.searchsorted(distinct[edges], places) - 1, 0)
-    return Layout(rows[first[edges]], distinct[edges], places, rows, steps)
+        return Layout(examples, edges, places, rows[:0], rows[:0])
+    return Layout(examples, edges, places, rows, np.maximum(above - 1, 0))
 
 
 def _edges(counts: Ints, bins: int) -> Ints:
