@@ -4,13 +4,12 @@ It gets only its three tabs that match ours. It explains every row before it sho
 stopped after a few seconds.
 """
 
+import io
 import logging
 import multiprocessing
-import os
-import sys
 import time
 import warnings
-from contextlib import closing, suppress
+from contextlib import closing, redirect_stderr, redirect_stdout, suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -32,15 +31,15 @@ def _serve(model: Any, X: Any, y: Any, kind: str, pipe: Connection) -> None:
 
     warnings.simplefilter("ignore")
     logging.disable(logging.ERROR)
-    sys.stdout = sys.stderr = open(os.devnull, "w")  # noqa: SIM115 - it lasts as long as the process
     pipe.send("started")
     route = {"linear": "linear", "black box": "kernel"}.get(kind, "tree")
-    explainer = ClassifierExplainer(model, X, y, shap=route, na_fill=np.nan)
     tabs = ["importances", "whatif", "shap_dependence"]
-    dashboard = ExplainerDashboard(explainer, tabs, shap_interaction=False)
-    server = make_server("127.0.0.1", 0, dashboard.flask_server(), threaded=True)
-    pipe.send(server.port)
-    server.serve_forever()
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):  # A failure still shows.
+        explainer = ClassifierExplainer(model, X, y, shap=route, na_fill=np.nan)
+        dashboard = ExplainerDashboard(explainer, tabs, shap_interaction=False)
+        server = make_server("127.0.0.1", 0, dashboard.flask_server(), threaded=True)
+        pipe.send(server.port)
+        server.serve_forever()
 
 
 def opening(browser: Any, work: Workload) -> Time | None:
