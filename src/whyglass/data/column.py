@@ -45,6 +45,15 @@ def plain(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
+def plain_levels(levels: pd.Index) -> list[Any]:
+    """`plain` of each, with no call for each text: there may be an identifier for every row."""
+    if isinstance(levels, pd.CategoricalIndex):
+        levels = levels.categories.take(levels.codes)
+    if levels.inferred_type == "string":
+        return levels.to_numpy(object).tolist()
+    return [plain(level) for level in levels]
+
+
 def value_text(value: Any) -> str:
     """A value as it reads in a label."""
     value = plain(value)
@@ -133,9 +142,8 @@ class Column:
         if not types.is_hashable(self._first):
             return {}  # lists, say: there is nothing to choose among
         counts = self.values.value_counts()
-        if self._content == "string":  # There may be an identifier for each row.
-            return dict(zip(counts.index.tolist(), counts.tolist(), strict=True))
-        return {plain(level): int(count) for level, count in counts.items() if count}
+        counts = counts[counts.to_numpy() > 0]
+        return dict(zip(plain_levels(counts.index), counts.tolist(), strict=True))
 
     @cached_property
     def numbers(self) -> Floats:
@@ -283,14 +291,16 @@ class Column:
     def _ordered(self, levels: list[Any]) -> list[Any]:
         distinct = list(dict.fromkeys(levels))
         if isinstance(self._dtype, pd.CategoricalDtype):
-            rank = {level: k for k, level in enumerate(self._dtype.categories)}
-            return sorted(distinct, key=lambda level: rank.get(level, len(rank)))
+            known: Any = self._dtype.categories
+            return sorted(distinct, key=lambda v: known.get_loc(v) if v in known else len(known))
         return sorted(distinct, key=lambda level: (type(level).__name__, level))
 
     def _parse_level(self, value: Any) -> Any:
         if not isinstance(value, Hashable):
             raise ValueError(f"{self.label} takes one value, not {value!r}.")
         if isinstance(self._dtype, pd.CategoricalDtype):
+            if self._dtype.categories.inferred_type == "string" and value in self._dtype.categories:
+                return value
             known = self._dtype.categories.tolist()
         else:
             known = list(self.counts)

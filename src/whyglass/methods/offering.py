@@ -28,7 +28,9 @@ def offer(context: Context, columns: Iterable[Hashable]) -> Context:
     pool = table.stack(context.background)
     rows, references = np.split(np.arange(len(pool)), [len(table)])
     levels = pd.Index(
-        [f"as at position {i}" for i in rows] + [f"background {i}" for i in range(len(references))]
+        [f"as at position {i}" for i in range(len(rows))]
+        + [f"background {i}" for i in range(len(references))],
+        dtype=object,  # Arrow's strings would be turned into these for every lookup.
     )
     restorer = Restorer(context.model, pool, offered, levels)
     narrowed = Context(

@@ -14,7 +14,7 @@ from scipy import sparse
 
 from whyglass.arrays import Bools, Floats, Ints, Words
 from whyglass.data.arguments import require_count
-from whyglass.data.column import Column, plain, value_text
+from whyglass.data.column import Column, plain_levels, value_text
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
 
@@ -83,7 +83,7 @@ class _Levels:
         self.column = column
         codes, levels = pd.factorize(column.values)
         self.codes = codes.astype(np.min_scalar_type(-len(levels) - 2))
-        self.code_of = {plain(level): k for k, level in enumerate(levels)} | {None: -1}
+        self.code_of = {level: k for k, level in enumerate(plain_levels(levels))} | {None: -1}
         # The share of rows alone in their level is the chance that the next row has a new one.
         alone = np.count_nonzero(np.bincount(codes + 1)[1:] == 1)
         self.open_ended = alone > max(2, 0.01 * len(codes))

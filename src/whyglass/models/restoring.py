@@ -34,7 +34,7 @@ class Restorer:
 
     def narrow(self, rows: Ints) -> pd.DataFrame:
         """These rows of the pool, narrowed."""
-        frame = self._pool.take(rows).select(self._offered).to_frame()
+        frame = self._pool.select(self._offered).take(rows).to_frame()
         frame[self._rest] = pd.Categorical.from_codes(rows, dtype=self._levels)
         return frame
 

@@ -1,14 +1,17 @@
 """Long work in steps so short that other requests soon get their turn, however slow the model."""
 
+from __future__ import annotations
+
 import math
 import time
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from queue import SimpleQueue
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from whyglass.methods.counterfactuals.trials import Batching
+if TYPE_CHECKING:
+    from whyglass.methods.counterfactuals.trials import Batching
 
 T = TypeVar("T")
 
