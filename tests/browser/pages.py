@@ -152,7 +152,7 @@ class Lab(Tab):
         """Queue code as Run All would, and return once it has begun."""
         self.page.evaluate(
             f"""code => new Promise(begun => {{
-              const future = {KERNEL}.requestExecute({{ code, silent, stop_on_error: false }});
+              const future = {KERNEL}.requestExecute({{ code, stop_on_error: false }});
               future.onIOPub = ({{ content }}) => content.text && begun();
             }})""",
             f"print('begun', flush=True)\n{code}",
