@@ -154,12 +154,23 @@ class Lab(Tab):
             f"""code => new Promise(begun => {{
               const future = {KERNEL}.requestExecute({{ code, stop_on_error: false }});
               future.onIOPub = ({{ content }}) => content.text && begun();
+              window.occupied = future.done;
             }})""",
             f"print('begun', flush=True)\n{code}",
         )
 
     def interrupt(self):
         self.page.evaluate(f"() => {KERNEL}.interrupt()")
+
+    def release(self):
+        """Interrupt the code of `occupy`. Python can miss a signal that comes as a wait begins."""
+        ended = """() => Promise.race(
+          [occupied.then(() => true), new Promise(done => setTimeout(done, 3000, false))])"""
+        for _ in range(3):
+            self.interrupt()
+            if self.page.evaluate(ended):
+                return
+        raise AssertionError("The cell did not end when it was interrupted.")
 
     def until(self, expression):
         """Wait until a Python expression is true."""

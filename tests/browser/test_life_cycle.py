@@ -176,7 +176,7 @@ def test_an_interrupt_leaves_background_work_to_finish(lab):
     lab.until("model.waiting")
     lab.interrupt()
     lab.occupy("w.explanation")
-    lab.interrupt()
+    lab.release()
     lab.run("model.gate.set()")
     lab.settle()
     assert prediction(view) == pytest.approx(slider_value(view, "a") * slider_value(view, "b"))
