@@ -1,6 +1,8 @@
 """The committed project, built and installed away from the checkout."""
 
+import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -84,6 +86,16 @@ def test_an_install_from_git_holds_the_bundle_with_its_licences(package):
     assert "Jason Miller" in static
     assert (shared / "whyglass/app.ipynb").is_file()
     assert (shared / "voila/templates/whyglass/index.html.j2").is_file()
+
+
+def test_the_bundle_is_built_from_the_locked_libraries(clone, package):
+    locked = json.loads((clone / "package-lock.json").read_text())["packages"]
+    notices = (package / "static/LICENSES.txt").read_text()
+    bundled = re.findall(r"^(\S+) (\d+\.\d+\.\d+) \(", notices, re.MULTILINE)
+    assert set(bundled) <= {(path.split("node_modules/")[-1], v.get("version")) for path, v in locked.items()}
+    # Each copy would refuse the scales of the others.
+    assert [name for name, _ in bundled].count("vega-scale") == 1
+    assert not any("resolved" in entry for entry in locked.values())
 
 
 def test_a_source_build_without_node_says_what_it_needs(clone, tmp_path):
