@@ -199,18 +199,18 @@ class Lab(Tab):
             code,
         )
 
-    def run(self, code, wait=True, silent=False):
+    def run(self, code, wait=True):
         """Run code in the kernel, outside the cell, and return what it printed."""
         return self.page.evaluate(
-            f"""async ([code, wait, silent]) => {{
+            f"""async ([code, wait]) => {{
               let printed = '';
-              const future = {KERNEL}.requestExecute({{ code, silent, stop_on_error: false }});
+              const future = {KERNEL}.requestExecute({{ code, stop_on_error: false }});
               future.onIOPub = ({{ content }}) => {{ printed += content.text ?? '' }};
               const {{ content }} = wait ? await future.done : {{ content: {{}} }};
               if (content.ename) throw new Error(content.ename + ': ' + content.evalue);
               return printed;
             }}""",
-            [code, wait, silent],
+            [code, wait],
         )
 
     def value(self, expression):

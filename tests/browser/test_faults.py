@@ -23,8 +23,11 @@ def test_a_failing_model_is_reported_until_it_recovers_and_a_changed_one_for_goo
     lab.settle()
     assert prediction(view) == pytest.approx(Patient()(X[3:4])[0, 1])
 
-    # Unannounced, as from a thread. After a cell, the view would find out before the edit.
-    lab.run("patient.weight = 2", silent=True)
+    # With the focus already there and no work under way, it is the edit that finds out.
+    view.get_by_label("a value", exact=True).focus()
+    lab.settle()
+    lab.until("not w._requests._open")
+    lab.run("patient.weight = 2")
     type_value(view, "a", "2.5")
     expect(alerts.first).to_contain_text(CHANGED)
     lab.settle()
