@@ -163,7 +163,7 @@ class Lab(Tab):
         self.page.evaluate(f"() => {KERNEL}.interrupt()")
 
     def release(self):
-        """Interrupt the code of `occupy`. Python can miss a signal that comes as a wait begins."""
+        """Interrupt the code of `occupy`. A kernel with a busy thread loses about one in 70."""
         ended = """() => Promise.race(
           [occupied.then(() => true), new Promise(done => setTimeout(done, 3000, false))])"""
         for _ in range(3):

@@ -92,7 +92,9 @@ def test_the_bundle_is_built_from_the_locked_libraries(clone, package):
     locked = json.loads((clone / "package-lock.json").read_text())["packages"]
     notices = (package / "static/LICENSES.txt").read_text()
     bundled = re.findall(r"^(\S+) (\d+\.\d+\.\d+) \(", notices, re.MULTILINE)
-    assert set(bundled) <= {(path.split("node_modules/")[-1], v.get("version")) for path, v in locked.items()}
+    assert set(bundled) <= {
+        (path.split("node_modules/")[-1], v.get("version")) for path, v in locked.items()
+    }
     # Each copy would refuse the scales of the others.
     assert [name for name, _ in bundled].count("vega-scale") == 1
     assert not any("resolved" in entry for entry in locked.values())
