@@ -41,6 +41,8 @@ def _watched(tab):
 @pytest.fixture
 def lab(lab_tab):
     """JupyterLab, on a kernel that all tests share."""
+    # Lab swaps its icon twice for each message, and here each swap is an intercepted request.
+    lab_tab.page.locator("link.favicon").evaluate_all("all => all.forEach(one => one.remove())")
     yield from _watched(lab_tab)
 
 
