@@ -53,6 +53,11 @@ class Tab:
         """Wait until every whyglass view on the page is current."""
         self.page.evaluate(SETTLED)
 
+    def await_kernel(self):
+        self.page.wait_for_function(
+            f"() => {KERNEL}?.connectionStatus === 'connected' && {KERNEL}.status === 'idle'"
+        )
+
     def screenshots(self, folder, name):
         """Save the first view as ``<name>-light.png`` and ``<name>-dark.png``."""
         for theme in ("dark", "light"):
@@ -99,9 +104,7 @@ class Lab(Tab):
     def open(self, name):
         """Go to a notebook, and wait for its kernel."""
         self.page.goto(f"{self.server.url}/lab/tree/{name}?token={self.server.token}&reset")
-        self.page.wait_for_function(
-            f"() => {KERNEL}?.connectionStatus === 'connected' && {KERNEL}.status === 'idle'"
-        )
+        self.await_kernel()
         self.page.evaluate(
             "async () => { await jupyterapp.restored; jupyterapp.shell.collapseLeft() }"
         )

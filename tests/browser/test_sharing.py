@@ -132,7 +132,7 @@ def test_notebook_7(chromium, lab):
     with ExitStack() as stack:
         url = f"{server.url}/notebooks/{server.write([PLANE])}?token={server.token}"
         tab = visit(stack, chromium, url)
-        tab.page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+        tab.await_kernel()
         tab.page.locator(".jp-CodeCell .cm-content").click()
         tab.page.keyboard.press("Control+Enter")
         check_a_drag(shown(tab))
