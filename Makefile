@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(VENV)
@@ -25,13 +25,12 @@ lint: install
 test-python: install
 	$(ONE_THREAD) $(BIN)/pytest -n auto --ignore tests/browser $(ARGS)
 
-# In an environment of its own: the peers need Python 3.13, and hold NumPy back.
+# In an environment of its own: the peers hold some libraries back.
 bench:
-	PYENV_VERSION=3.13 $(MAKE) benchmarks PYTHON=python3.13 VENV=.venv-bench
+	$(MAKE) benchmarks VENV=.venv-bench
 
 benchmarks: install browser
 	$(INSTALL) --group peers
-	$(INSTALL) --no-deps dice-ml raiutils  # its xgboost would overwrite xgboost-cpu
 	$(BIN)/python benchmarks/table.py $(ARGS)
 	for script in $(if $(ARGS),,widget brushes boundaries app size sampled_error sparse_changes); do \
 		$(BIN)/python benchmarks/$$script.py || exit; \

@@ -38,7 +38,7 @@ const { metafile, outputFiles } = await build({
   bundle: true,
   minify: true,
   format: "esm",
-  target: "es2022",
+  target: "es2024",
   legalComments: "eof",
   metafile: true,
   write: false,

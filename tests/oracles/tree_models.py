@@ -1,18 +1,17 @@
 """A catalogue of small fitted tree models, each with rows that are awkward for it.
 
 ``CONFIGURATIONS[name]()`` gives ``(model, X)``. Both are cached and shared, so change neither.
-Parametrise a test over ``cases()``, which skips what the installed libraries lack.
+Parametrise a test over ``cases()``.
 All the data is simulated.
 """
 
 import warnings
 from functools import cache
 
-import pytest
 from oracles.tree_catalogue import catboost_models, lightgbm_models, scikit_models, xgboost_models
 from oracles.tree_catalogue.thresholds import on_thresholds
 
-__all__ = ["CONFIGURATIONS", "UNAVAILABLE", "UNREADABLE", "cases", "on_thresholds"]
+__all__ = ["CONFIGURATIONS", "UNREADABLE", "cases", "on_thresholds"]
 
 _LIBRARIES = scikit_models, xgboost_models, lightgbm_models, catboost_models
 
@@ -33,13 +32,10 @@ CONFIGURATIONS = {
     for name, build in (library.READABLE | library.UNREADABLE).items()
 }
 UNREADABLE = {name for library in _LIBRARIES for name in library.UNREADABLE}
-UNAVAILABLE = scikit_models.UNAVAILABLE | xgboost_models.UNAVAILABLE
 
 
 def cases(readable=None):
-    """Names as pytest parameters: all of them, or only the readable or the unreadable ones."""
+    """Names: all of them, or only the readable or the unreadable ones."""
     return [
-        pytest.param(name, marks=pytest.mark.skipif(name in UNAVAILABLE, reason="library too old"))
-        for name in CONFIGURATIONS
-        if readable is None or readable == (name not in UNREADABLE)
+        name for name in CONFIGURATIONS if readable is None or readable == (name not in UNREADABLE)
     ]

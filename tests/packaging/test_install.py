@@ -104,4 +104,4 @@ def test_a_source_build_without_node_says_what_it_needs(clone, tmp_path):
     environment = {**os.environ, "PATH": str(tmp_path)}
     built = run(UV, "build", "--wheel", "--python", sys.executable, clone, env=environment)
     assert built.returncode != 0
-    assert "needs Node 20" in built.stderr
+    assert "needs Node 26" in built.stderr

@@ -10,11 +10,7 @@ from whyglass.trees import importance
 
 
 def named(*prefixes, without=()):
-    return [
-        case
-        for case in cases()
-        if case.values[0].startswith(prefixes) and not case.values[0].endswith(without)
-    ]
+    return [case for case in cases() if case.startswith(prefixes) and not case.endswith(without)]
 
 
 def shares(gain):

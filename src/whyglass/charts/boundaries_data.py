@@ -53,7 +53,7 @@ def datasets(plane: Plane, width: int = PANEL_WIDTH) -> dict[str, pd.DataFrame]:
     shown = _shown(plane)[:MOST_KEYS]
     x_ticks, y_ticks = _staggered(ticks(x, 5), width), ticks(y, 6)
     data = {
-        "regions": rectangles(plane.regions, *map(_filling, (x, y), plane.edges)),
+        "regions": rectangles(plane.regions, *map(_filling, (x, y), plane.edges, strict=True)),
         "points": pd.DataFrame(points),
         "marker": pd.DataFrame({"x": x.shares(marker[:, 0]), "y": y.shares(marker[:, 1])}),
         "panels": pd.DataFrame({"panel": range(len(plane.titles)), "title": plane.titles}),

@@ -4,7 +4,7 @@ Colours that depend on the page's theme are parameters of the chart, so that a l
 the theme by setting four signals.
 """
 
-from typing import Any, TypeVar
+from typing import Any
 
 import altair as alt
 
@@ -12,9 +12,6 @@ from whyglass.charts.palette import ACCENT as ACCENT
 from whyglass.charts.palette import CLASS_COLOURS as CLASS_COLOURS
 from whyglass.charts.palette import LOWERS as LOWERS
 from whyglass.charts.palette import RAISES as RAISES
-
-Spec = TypeVar("Spec", bound=alt.TopLevelMixin)
-
 
 INK = alt.ExprRef("ink")
 MUTED = alt.ExprRef("muted")
@@ -45,7 +42,7 @@ _CONFIG: dict[str, Any] = {
 }
 
 
-def styled(spec: Spec) -> Spec:
+def styled[Spec: alt.TopLevelMixin](spec: Spec) -> Spec:
     """A whole specification with the shared configuration and the theme's parameters."""
     spec = spec.copy(deep=False)
     own = [] if spec["params"] is alt.Undefined else spec["params"]

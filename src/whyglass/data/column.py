@@ -226,7 +226,7 @@ class Column:
                 number = value if isinstance(value, Real) else float(value)
             if math.isfinite(number):
                 return number
-        except (TypeError, ValueError, ArithmeticError):
+        except TypeError, ValueError, ArithmeticError:
             pass
         wanted = "a length of time" if self.unit else "a finite number"
         if self.kind == "date":

@@ -2,12 +2,9 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from typing import TypeVar
-
-T = TypeVar("T", bound=Hashable)
 
 
-def numbered(labels: Sequence[T]) -> list[T | str]:
+def numbered[T: Hashable](labels: Sequence[T]) -> list[T | str]:
     """The labels, with each one that is repeated numbered, as in ``good (2)``."""
     totals, seen = Counter(labels), Counter[T]()
     distinct: list[T | str] = []

@@ -4,7 +4,7 @@ import pickle
 import sys
 from collections.abc import Callable
 from math import prod
-from typing import Any, TypeVar
+from typing import Any
 
 import numba.extending
 import numpy as np
@@ -13,8 +13,6 @@ from numba.core import caching, compiler, config, serialize
 
 from whyglass.arrays import Floats
 from whyglass.caching import Store
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 LANES = 4
 # Every file whose functions, constants or types can end up in a kernel's machine code.
@@ -56,14 +54,14 @@ class _KernelCache(caching.NullCache):
         return self._name, str(signature), codegen.magic_tuple()  # the last names the processor
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile on first call, keep the result on disk, and release the GIL."""
     compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
     compiled._cache = _KernelCache(function)
     return compiled
 
 
-def step(function: Function) -> Function:
+def step[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a part of a kernel. It may not allocate, so it need not count references."""
     return numba.njit(**_OPTIONS, **_INNER)(function)
 

@@ -3,7 +3,7 @@
 import operator
 import threading
 from collections.abc import Callable, Hashable
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -23,7 +23,6 @@ from whyglass.models.model import Model
 from whyglass.models.output import Output, find_output, output_name
 from whyglass.models.unwrapping import require_usable, unwrap
 
-T = TypeVar("T")
 ScaleChoice = Literal["auto", "prediction"]
 
 BACKGROUND_ROWS = 256
@@ -71,7 +70,7 @@ class Context:
         self.output()
         self._check_labels()
 
-    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def cached[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """What ``compute`` returns, computed once for each key."""
         with self._locks.setdefault(key, threading.RLock()):
             if key not in self._cache:

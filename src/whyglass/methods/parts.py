@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from whyglass.models.batch import BatchModel
 from whyglass.models.output import Output
 from whyglass.results.parts import METHODS, Method, PartWeights, choose
 
-R = TypeVar("R", bound=PartWeights)
 # Divides a number of inputs into batches.
 Cut = Callable[[int], Iterable[slice]]
 
@@ -37,7 +36,7 @@ class Parts(Protocol):
         """A batch for the model, with one input for each row of ``present``."""
 
 
-class PartsGame(ABC, Generic[R]):
+class PartsGame[R: PartWeights](ABC):
     """A model and one input, any of whose parts can be hidden.
 
     Parameters

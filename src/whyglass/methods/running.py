@@ -1,17 +1,13 @@
 """Running long work: on every core, and with a progress bar."""
 
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, NamedTuple, TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
 
 from joblib import cpu_count
 from joblib.parallel import get_active_backend
 from tqdm.auto import tqdm
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 QUIET_SECONDS = 3
 FEWEST_AHEAD = 8  # so that one slow item does not idle the other threads
@@ -45,14 +41,14 @@ def chosen() -> Choice:
     return Choice(get_active_backend(prefer="threads")[0], -1 if jobs is None else jobs)
 
 
-def progress(items: Iterable[T], total: int, description: str) -> Iterable[T]:
+def progress[T](items: Iterable[T], total: int, description: str) -> Iterable[T]:
     """``items``, with a bar once they have taken a while. A widget's threads show none."""
     if total <= 2 or threading.current_thread() is not threading.main_thread():
         return items
     return tqdm(items, description, total, leave=False, delay=QUIET_SECONDS)
 
 
-def in_threads(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+def in_threads[T, R](function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     """``function`` of each item, in order. An interrupt cancels the items not yet started.
 
     Threads run only a little ahead of the caller, so results do not pile up.
@@ -62,14 +58,8 @@ def in_threads(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
         yield from map(function, items)
         return
     pool = ThreadPoolExecutor(threads, thread_name_prefix="whyglass")
-    ahead: deque[Future[R]] = deque()
     try:
-        for item in items:
-            ahead.append(pool.submit(function, item))
-            if len(ahead) >= max(FEWEST_AHEAD, 2 * threads):
-                yield ahead.popleft().result()
-        while ahead:
-            yield ahead.popleft().result()
+        yield from pool.map(function, items, buffersize=max(FEWEST_AHEAD, 2 * threads))
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -16,7 +16,7 @@ def as_outputs(answer: Any, length: int, width: int | None = None) -> Floats:
         answer = answer.detach()
     try:
         numbers = np.asarray(answer, dtype=np.float64).copy()
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise TypeError(
             "The model must return numbers. For a classifier, pass the estimator itself or its "
             "predict_proba, not a function that returns labels."

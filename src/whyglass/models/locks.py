@@ -1,7 +1,5 @@
 """One lock for a model, however many explainers and widgets call it."""
 
-from __future__ import annotations
-
 import inspect
 import threading
 from collections.abc import Iterator

@@ -10,14 +10,11 @@ from contextvars import Context, ContextVar, copy_context
 from functools import partial, wraps
 from inspect import isfunction
 from time import perf_counter
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
 from whyglass.arrays import Floats
-
-T = TypeVar("T")
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Threads and graphics cards add in no fixed order, so the last digits of a float32 may differ.
 ROUNDING = 1e-6
@@ -99,7 +96,7 @@ class _Work:
         for watch in self.watches:
             watch.confirm(**options)
 
-    def follow(self, parts: Generator[Any, None, None]) -> Generator[Any, None, None]:
+    def follow(self, parts: Generator[Any]) -> Generator[Any]:
         end = object()
         with closing(parts):
             while (part := self.run(partial(next, parts, end))) is not end:
@@ -111,7 +108,9 @@ class _Work:
 _work: ContextVar[_Work | None] = ContextVar("work", default=None)
 
 
-def confirmed(function: Function, *, may_fail: bool = False) -> Function:
+def confirmed[Function: Callable[..., Any]](
+    function: Function, *, may_fail: bool = False
+) -> Function:
     """``function``, raising in place of its result if a model that it used has changed.
 
     ``may_fail`` is for a function that has its own way to show a model's errors. If it gives a
@@ -132,12 +131,12 @@ def confirmed(function: Function, *, may_fail: bool = False) -> Function:
     return cast(Function, checked)
 
 
-def unconfirmed(function: Function) -> Function:
+def unconfirmed[Function: Callable[..., Any]](function: Function) -> Function:
     """``function``, whose models are its own and need not be kept for a later check."""
     return cast(Function, lambda *args: Context().run(function, *args))
 
 
-def confirmed_methods(cls: type[T]) -> type[T]:
+def confirmed_methods[T](cls: type[T]) -> type[T]:
     """The class, with every public method `confirmed`."""
     for name, member in list(vars(cls).items()):
         if isfunction(member) and not name.startswith("_"):

@@ -48,12 +48,12 @@ class PartialDependence(OutputResult):
     @property
     def grid(self) -> Any:
         """The values tried, as an array; for two columns, a pair of arrays."""
-        grids = tuple(map(grid_array, self.columns, self.points))
+        grids = tuple(map(grid_array, self.columns, self.points, strict=True))
         return grids[0] if len(grids) == 1 else grids
 
     def to_frame(self) -> pd.DataFrame:
         """``average``, indexed by the grid."""
-        axes = list(map(grid_index, self.columns, self.points))
+        axes = list(map(grid_index, self.columns, self.points, strict=True))
         index = axes[0] if len(axes) == 1 else pd.MultiIndex.from_product(axes)
         return pd.DataFrame({"average": self.average.flatten()}, index)
 

@@ -73,10 +73,12 @@ class TextWeights(PartWeights):
         )
         lines = [f"Which words raise or lower {name}?", f"{self._account('text')} {check}"]
         if not self.read.all():
-            read = charts.wording.portion(self.read.sum(), len(self.read), "tokens")
+            read = charts.wording.portion(int(self.read.sum()), len(self.read), "tokens")
             lines.append(f"The text is too long for the model, which reads {read}.")
         if self.dropped.any():
-            lines.append(f"With {charts.wording.counted(self.dropped.sum(), 'tokens')} dropped.")
+            lines.append(
+                f"With {charts.wording.counted(int(self.dropped.sum()), 'tokens')} dropped."
+            )
         return charts.bars.chart(
             numbered(self.tokens),
             self.weights,

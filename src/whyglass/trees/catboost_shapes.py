@@ -36,8 +36,8 @@ def symmetric(trees: list[dict[str, Any]], n_margins: int) -> Shape:
     depths = np.array([len(own) for own in listed], dtype=np.intp)
     tests = np.array([split["split_index"] for split in chain(*listed)], dtype=np.intp)
     weights = np.fromiter(chain.from_iterable(tree["leaf_weights"] for tree in trees), float)
-    values = np.fromiter(chain.from_iterable(tree["leaf_values"] for tree in trees), float)
-    values = values.reshape(-1, n_margins)
+    flat = np.fromiter(chain.from_iterable(tree["leaf_values"] for tree in trees), float)
+    values = flat.reshape(-1, n_margins)
 
     sizes = 2 ** (depths + 1) - 1
     tree, place = _places(sizes)

@@ -50,7 +50,7 @@ def value_of(column: Column, key: str) -> Any:
     if column.kind == "level":
         try:
             return column.parse(_levels(column)[int(key[1:])] if key[0] == "#" else json.loads(key))
-        except (IndexError, RecursionError):
+        except IndexError, RecursionError:
             raise ValueError(f"{column.label} has no such level.") from None
     if column.kind == "integer":
         with suppress(ValueError):

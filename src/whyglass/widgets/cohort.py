@@ -5,6 +5,8 @@ the column's axis, and ``levels`` are cells' keys. A long list of rows stays in 
 browser has only a name for it.
 """
 
+from __future__ import annotations
+
 import hashlib
 import json
 from functools import lru_cache
@@ -145,12 +147,12 @@ def read_subject(context: Context, param: Param) -> Filter:
     return given
 
 
-def read_cohort(view: "Explorer", params: Param) -> Cohort | None:
+def read_cohort(view: Explorer, params: Param) -> Cohort | None:
     """The cohort in a request's field ``cohort``, which takes what ``useCohort()`` gives."""
     return view.cohorts.read(params["cohort"])
 
 
-def cohort_rows(view: "Explorer", params: Param) -> Ints | None:
+def cohort_rows(view: Explorer, params: Param) -> Ints | None:
     """The sorted positions in X of a request's cohort, which may be empty; None without one."""
     cohort = read_cohort(view, params)
     return None if cohort is None else cohort.positions

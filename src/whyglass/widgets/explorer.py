@@ -103,7 +103,7 @@ class Explorer(ScenarioView):
 
         save_html(self, path, rows)
 
-    def panel(self, name: str) -> "Panel":
+    def panel(self, name: str) -> Panel:
         """One panel as a widget of its own, linked to this Explorer and to its other panels."""
         if name not in self.panels:
             raise ValueError(unknown("panel", name, self.panels))

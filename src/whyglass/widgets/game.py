@@ -41,7 +41,7 @@ BOY = {
 }
 
 
-def _read_payoffs(view: "ShapleyGame", param: Param) -> dict[Coalition, float]:
+def _read_payoffs(view: ShapleyGame, param: Param) -> dict[Coalition, float]:
     numbers = [item.number(-LARGEST, LARGEST) for item in param.items(len(view._coalitions))]
     if len(numbers) < len(view._coalitions):
         raise ValueError("payoffs must have a number for every coalition.")

@@ -1,5 +1,7 @@
 """Scenarios that the user has pinned and named."""
 
+from __future__ import annotations
+
 from collections.abc import Container, Iterable
 from contextlib import suppress
 from functools import partial
@@ -30,7 +32,7 @@ class Pin(NamedTuple):
     edits: tuple[tuple[int, Any], ...]
 
 
-def add(view: "Explorer", name: str | None) -> None:
+def add(view: Explorer, name: str | None) -> None:
     """Pin the row and edits on screen. A name that is taken gets a number after it."""
     if name is not None and not (isinstance(name, str) and len(name) <= LONGEST_NAME):
         raise ValueError(f"name takes text of at most {LONGEST_NAME} characters, not {name!r}.")
@@ -43,7 +45,7 @@ def add(view: "Explorer", name: str | None) -> None:
 
 
 @partial(confirmed, may_fail=True)
-def to_frame(view: "Explorer") -> pd.DataFrame:
+def to_frame(view: Explorer) -> pd.DataFrame:
     """By name, the whole rows and then each output's prediction: NaN where the model raises."""
     context, pins = view.context, view._pins
     model, output = context.model, context.output()
@@ -62,7 +64,7 @@ def to_frame(view: "Explorer") -> pd.DataFrame:
     return frame
 
 
-def read_pins(view: "Explorer", param: Param) -> tuple[Pin, ...]:
+def read_pins(view: Explorer, param: Param) -> tuple[Pin, ...]:
     return _distinct(
         Pin(
             item["name"].text(LONGEST_NAME),
@@ -73,7 +75,7 @@ def read_pins(view: "Explorer", param: Param) -> tuple[Pin, ...]:
     )
 
 
-def write_pins(view: "Explorer", pins: tuple[Pin, ...]) -> list[dict[str, Any]]:
+def write_pins(view: Explorer, pins: tuple[Pin, ...]) -> list[dict[str, Any]]:
     return [
         {
             "name": pin.name,

@@ -26,7 +26,7 @@ class Scenario:
     output: Output
 
     @classmethod
-    def read(cls, context: Context, param: Param) -> "Scenario":
+    def read(cls, context: Context, param: Param) -> Scenario:
         """From what ``useScenario()`` gives in the browser."""
         edits = tuple(sorted(read_edits(context, param["edits"]).items()))
         row = param["row"].index(len(context.table))
@@ -43,7 +43,7 @@ class Scenario:
         edits = {column: [value] for column, value in self.edits}
         return self.original.assign(edits) if edits else self.original
 
-    def without(self, column: int) -> "Scenario":
+    def without(self, column: int) -> Scenario:
         """The same, with one column's edit undone."""
         edits = tuple(edit for edit in self.edits if edit[0] != column)
         return Scenario(self.context, self.row, edits, self.output)

@@ -35,12 +35,12 @@ class Edits(dict[Hashable, Any]):
         return dict, (dict(self),)
 
 
-def _read_edits(view: "ScenarioView", param: Param) -> dict[Hashable, Any]:
+def _read_edits(view: ScenarioView, param: Param) -> dict[Hashable, Any]:
     names = view.context.table.names
     return {names[j]: value for j, value in read_edits(view.context, param).items()}
 
 
-def _write_edits(view: "ScenarioView", edits: Edits) -> list[dict[str, Any]]:
+def _write_edits(view: ScenarioView, edits: Edits) -> list[dict[str, Any]]:
     pairs = view._by_position(edits)
     return [{"column": j, **cells(view.context.column(j), [value])[0]} for j, value in pairs]
 

@@ -88,5 +88,3 @@ UNREADABLE = {
     "adaboost-median": fitted(ada_r()),
     "boosting-linear-start": fitted(boosting_r(init=LinearRegression())),
 }
-_HAS_CATEGORIES = "categorical_features" in tree.DecisionTreeRegressor().get_params()
-UNAVAILABLE = set() if _HAS_CATEGORIES else set(_NATIVE_CATEGORIES)

@@ -115,5 +115,3 @@ READABLE = {
     "xgboost-booster-survival": _survival,
 }
 UNREADABLE = {}
-_VERSION = tuple(int(part) for part in xgboost.__version__.split(".")[:2])
-UNAVAILABLE = set() if _VERSION >= (3, 4) else set(_EXPECTILES)

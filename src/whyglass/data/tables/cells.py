@@ -22,7 +22,7 @@ def value_codes(values: Any) -> Ints:
     """A number for each cell of a column, equal only where the cells are."""
     try:
         codes = pd.factorize(values)[0]
-    except (TypeError, NotImplementedError):  # lists and dicts have no hash
+    except TypeError, NotImplementedError:  # lists and dicts have no hash
         return np.arange(len(values))
     if values.dtype != object:
         return codes

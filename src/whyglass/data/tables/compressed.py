@@ -116,7 +116,7 @@ class SparseTable(Table):
         blank = np.zeros((0, self.width), self.native.dtype)
         return self._wrap(ArrayTable(blank, self.names).adopt(frame).native)
 
-    def align(self, other: "SparseTable") -> Self:
+    def align(self, other: SparseTable) -> Self:
         """Another sparse table in this one's container and dtype, with the same cells stored."""
         cells = other.native.tocoo()
         values = cast(cells.data, self.native.dtype, self.names[0]).to_numpy()

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from itertools import compress
-from typing import TypeVar
 
 import numpy as np
 
@@ -12,8 +11,6 @@ from whyglass.methods.context import Context
 from whyglass.methods.counterfactuals.trials import Edit, Trials
 from whyglass.methods.counterfactuals.trimming import trim
 from whyglass.methods.realism import oddities
-
-T = TypeVar("T")
 
 SINGLE_ROWS = 20_000
 PAIR_ROWS = 6000
@@ -202,7 +199,7 @@ def _in_turns(edits: list[Edit], group: Callable[[Edit], Hashable]) -> list[Edit
     return [edits[k] for k in np.argsort(turns, kind="stable").tolist()]
 
 
-def _evenly(items: Sequence[T], most: int) -> list[T]:
+def _evenly[T](items: Sequence[T], most: int) -> list[T]:
     """At most ``most`` items, evenly spaced, with the first and the last."""
     count = min(most, len(items))
     return [items[k] for k in np.linspace(0, len(items) - 1, count).round().astype(int).tolist()]

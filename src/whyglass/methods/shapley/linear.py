@@ -22,7 +22,7 @@ from whyglass.models.tracing import Untraceable, trace
 TOLERANCE = 1e-5
 
 
-def route(context: Context, output: Output) -> "LinearRoute | None":
+def route(context: Context, output: Output) -> LinearRoute | None:
     """The closed form, if the model is linear on the output's scale."""
     model = context.model
     if linear_link(model.final) is not output.link:
@@ -92,7 +92,7 @@ class LinearRoute:
             return sparse.csr_array(inputs, dtype=np.float64)
         try:
             return np.asarray(inputs, dtype=np.float64)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             self._model.answer(inputs, length)  # the model's own refusal names the cause best
             raise Unsuited("the model's inputs are not plain numbers") from None
 

@@ -128,7 +128,7 @@ class Plan:
         variance = np.zeros_like(total)
         if not self.exact:
             walks, walked = credit[self._first_walk :], self._reference[self._first_walk :]
-            if (self._walks > 1).sum() >= min(FEWEST_REPEATED, sampled.sum()):
+            if (self._walks > 1).sum() >= min(FEWEST_REPEATED, int(sampled.sum())):
                 estimate, variance = _over_all(walks, walked)
             else:
                 estimate, variance = _over_some(walks, full - empty[walked], full - empty[sampled])
@@ -231,7 +231,7 @@ def _over_some(credit: Floats, gaps: Floats, all_gaps: Floats) -> tuple[Floats, 
     spread = centred @ centred
     shift = all_gaps.mean() - gaps.mean()
     if spread > 1e-12 * (all_gaps @ all_gaps):
-        shares, leverage = centred @ credit / spread, shift**2 / spread
+        shares, leverage = centred @ credit / spread, float(shift**2 / spread)
     else:
         size = np.abs(credit).sum(axis=0)
         shares = size / size.sum() if size.any() else np.full(len(size), 1 / len(size))

@@ -21,7 +21,7 @@ BLOCK_CELLS = 2_500_000  # each thread that takes a part of the forest holds thi
 BLOCK_WORK = 1_000_000_000  # nodes times rows: a few seconds, so that an interrupt is heard
 
 
-def route(context: Context, output: Output) -> "TreeRoute | None":
+def route(context: Context, output: Output) -> TreeRoute | None:
     """The tree route, if the model is trees and adds up on the output's scale."""
     trees = trees_of(context)
     if trees is None or output.link is not context.model.link:

@@ -6,7 +6,7 @@ Blocks depend on the problem alone, so where they are solved never changes a res
 import pickle
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any, TypeVar
+from typing import Any
 
 import cloudpickle
 import numpy as np
@@ -19,10 +19,8 @@ from whyglass.methods.workers import parcels
 from whyglass.models.head import IDENTITY
 from whyglass.models.output import Output
 
-R = TypeVar("R")
 
-
-def by_blocks(
+def by_blocks[R](
     solve: Callable[[Context, Output, Table], R],
     context: Context,
     output: Output,
@@ -45,7 +43,7 @@ def by_blocks(
     return progress(solved, len(pieces), description)
 
 
-def _on_workers(
+def _on_workers[R](
     solve: Callable[..., R], context: Context, output: Output, rows: Table, pieces: list[slice]
 ) -> Iterator[tuple[slice, R]]:
     backend, jobs = chosen()

@@ -54,7 +54,7 @@ class _Guarded(anywidget.AnyWidget):
         try:
             for name, json in sync_data.items():
                 readers[name](json, self)
-        except (AttributeError, KeyError, ValueError):
+        except AttributeError, KeyError, ValueError:
             self.send_state(list(readers))
         else:
             super().set_state(sync_data)
@@ -70,7 +70,7 @@ class Bundle(_Guarded):
     style = traitlets.Unicode().tag(sync=True)
 
     @classmethod
-    def current(cls) -> "Bundle":
+    def current(cls) -> Bundle:
         bundle = getattr(cls._sent, "bundle", None)
         # marimo closes a cell's comms when it runs the cell again.
         if bundle is None or bundle.comm is None or getattr(bundle.comm, "_closed", False):

@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Generator
 
-Job = Generator[None, None, None]
+Job = Generator[None]
 
 
 class Lane:

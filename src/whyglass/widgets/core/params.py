@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 LONGEST_TEXT = 20_000
 _HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")
@@ -17,7 +15,7 @@ class Param:
         self._value = value
         self._name = name
 
-    def __getitem__(self, field: str) -> "Param":
+    def __getitem__(self, field: str) -> Param:
         self._require(isinstance(self._value, dict), "an object")
         return Param(self._value.get(field), field)
 
@@ -49,11 +47,11 @@ class Param:
         # JSON can carry half of an emoji, but no reply that repeated it could be sent.
         return self._require(not _HALF_CHARACTER.search(self._value), "text of whole characters")
 
-    def choice(self, options: Sequence[T]) -> T:
+    def choice[T](self, options: Sequence[T]) -> T:
         self._require(self._value in options, f"one of {list(options)}")
         return options[options.index(self._value)]
 
-    def items(self, most: int) -> list["Param"]:
+    def items(self, most: int) -> list[Param]:
         """The members of a list."""
         fits = isinstance(self._value, list) and len(self._value) <= most
         return [Param(item, self._name) for item in self._require(fits, f"at most {most} items")]

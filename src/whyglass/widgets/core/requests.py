@@ -3,26 +3,24 @@
 import logging
 import threading
 from collections.abc import Callable, Generator
-from typing import Any, TypeVar
+from typing import Any
 
 from whyglass.models.watch import CHANGED, confirmed
 from whyglass.widgets.core.lanes import Job, Lane
 from whyglass.widgets.core.params import Param
 from whyglass.widgets.core.wire import encode, error_text
 
-Handler = TypeVar("Handler", bound=Callable[..., Any])
-
 MOST_OPEN = 64
 _log = logging.getLogger(__name__)
 
 
-def interactive(handler: Handler) -> Handler:
+def interactive[Handler: Callable[..., Any]](handler: Handler) -> Handler:
     """Let a browser call ``handler(view, params)``, in the lane kept for what a hand waits on."""
     handler.lane = "interactive"  # type: ignore[attr-defined]
     return handler
 
 
-def background(handler: Handler) -> Handler:
+def background[Handler: Callable[..., Any]](handler: Handler) -> Handler:
     """Let a browser call ``handler(view, params)``, in the lane for longer work.
 
     In either lane a handler may be a generator. What it yields is sent at once, unless it is

@@ -9,7 +9,7 @@ from typing import Any
 from ipywidgets.widgets.widget import _instances
 
 _MOST_VIEWERS = 256
-_shown: set["Tenure"] = set()
+_shown: set[Tenure] = set()
 
 
 class Tenure:

@@ -39,7 +39,7 @@ def explore_image(
     samples: int | None = None,
     batch_size: int | None = None,
     random_state: int = 0,
-) -> "ImageExplorer":
+) -> ImageExplorer:
     """A widget in which an image's segments are coloured by their weights, and can be hidden.
 
     Parameters

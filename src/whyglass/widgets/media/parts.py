@@ -4,7 +4,7 @@ import time
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, ClassVar, Generic, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import traitlets
@@ -12,10 +12,10 @@ from pandas.api.types import is_integer
 
 from whyglass.arrays import Floats
 from whyglass.data.arguments import require_count
-from whyglass.methods.parts import PartsGame, R, require_method
+from whyglass.methods.parts import PartsGame, require_method
 from whyglass.models.batch import BatchModel
 from whyglass.models.watch import confirmed
-from whyglass.results.parts import METHODS, Method, choose
+from whyglass.results.parts import METHODS, Method, PartWeights, choose
 from whyglass.widgets.core.base import BadValue, View, shared
 from whyglass.widgets.core.checks import checked
 from whyglass.widgets.core.params import Param
@@ -54,7 +54,7 @@ def _read_hidden(param: Param) -> tuple[int, ...]:
     return tuple(sorted({item.index(LONGEST_TEXT) for item in param.items(LONGEST_TEXT)}))
 
 
-class PartsView(View, Generic[R]):
+class PartsView[R: PartWeights](View):
     """A model, some inputs, and one of them on screen with its parts weighed.
 
     A subclass has a `position_trait` and a `hidden_trait`, under names that suit its input.

@@ -40,7 +40,7 @@ def explore_text(
     samples: int | None = None,
     batch_size: int | None = None,
     random_state: int = 0,
-) -> "TextExplorer":
+) -> TextExplorer:
     """A widget in which words are highlighted in place, and can be dropped or edited.
 
     Parameters

@@ -3,14 +3,13 @@
 import threading
 from collections.abc import Iterator
 from time import perf_counter
-from typing import Generic
 
-from whyglass.methods.parts import PartsGame, R
-from whyglass.results.parts import Method
+from whyglass.methods.parts import PartsGame
+from whyglass.results.parts import Method, PartWeights
 from whyglass.widgets.work.pacing import Pace
 
 
-class Weighing(Generic[R]):
+class Weighing[R: PartWeights]:
     """The estimates of one game by one method, which any thread may take further.
 
     Batches are short, because a prediction that a hand is waiting on can reach the model only

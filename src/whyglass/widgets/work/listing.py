@@ -79,7 +79,7 @@ def ordered(
         series = series.astype("category")  # Each text is compared once, however many rows hold it.
     try:
         series = series.sort_values(ascending=not descending, kind="stable")
-    except (TypeError, NotImplementedError):
+    except TypeError, NotImplementedError:
         # Numbers beside text, and Arrow's dictionaries, have no order but that of their text.
         texts = series.astype(object).map(str, na_action="ignore")
         series = texts.sort_values(ascending=not descending, kind="stable")

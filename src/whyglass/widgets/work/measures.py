@@ -1,5 +1,7 @@
 """The rankings behind the Importance panel, as work that can be left and taken up again."""
 
+from __future__ import annotations
+
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
@@ -116,7 +118,7 @@ class Refitting:
         Every number of columns that has been scored so far.
     """
 
-    def __init__(self, view: "Explorer", scoring: str, output: Output, rows: Ints | None) -> None:
+    def __init__(self, view: Explorer, scoring: str, output: Output, rows: Ints | None) -> None:
         context, order = view.context, labelled(view.context, rows)
         self.settings = scoring, output.index, digest(rows)
         self.rows = np.sort(order[:REFITTED_ROWS])

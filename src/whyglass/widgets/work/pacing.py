@@ -8,12 +8,11 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from queue import SimpleQueue
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from whyglass.methods.counterfactuals.trials import Batching
 
-T = TypeVar("T")
 
 STEP_SECONDS = 0.08
 FIRST_ROWS = 16
@@ -57,7 +56,9 @@ class Pace:
             self.size = min(resized(self.size, spent, allowed, least=0.25), self._most)
 
 
-def in_steps(work: Callable[[Batching], T], most: int) -> Generator[dict[str, int] | None, None, T]:
+def in_steps[T](
+    work: Callable[[Batching], T], most: int
+) -> Generator[dict[str, int] | None, None, T]:
     """Run ``work`` one batch at a time, now and then yielding how many rows it has ``tried``.
 
     The work has a thread only so that it can be suspended: it stands still between steps, and ends
