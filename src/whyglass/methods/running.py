@@ -59,7 +59,8 @@ def in_threads[T, R](function: Callable[[T], R], items: Sequence[T]) -> Iterator
         return
     pool = ThreadPoolExecutor(threads, thread_name_prefix="whyglass")
     try:
-        yield from pool.map(function, items, buffersize=max(FEWEST_AHEAD, 2 * threads))
+        # The item that is being waited for is not in the buffer.
+        yield from pool.map(function, items, buffersize=max(FEWEST_AHEAD, 2 * threads) - 1)
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -33,10 +33,14 @@ def read(estimator: Any) -> Ensemble | None:
     Raises
     ------
     UnreadableTrees
-        If the model is not a sum of constant leaves over splits of one column.
+        If the model is not a sum of constant leaves over splits of one column, or its library
+        has changed how it writes its trees.
     """
     reader = library(estimator)
-    return None if reader is None else import_module(f"{__name__}.{reader}").read(estimator)
+    try:
+        return None if reader is None else import_module(f"{__name__}.{reader}").read(estimator)
+    except KeyError as error:
+        raise UnreadableTrees(f"this version of its library writes no {error}") from error
 
 
 def importance(estimator: Any) -> Importance | None:

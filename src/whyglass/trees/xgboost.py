@@ -16,6 +16,9 @@ from whyglass.trees.columns import numbers
 from whyglass.trees.format import Ensemble, UnreadableTrees
 from whyglass.trees.levels import LevelSplits
 
+# Before 3.5, XGBoost looks for its missing value among a frame's codes, and then recodes them.
+_CODES_CAN_BE_MISSING = [int(part) for part in xgboost.__version__.split(".")[:2]] < [3, 5]
+
 
 class Task(NamedTuple):
     """What an XGBoost model predicts."""
@@ -74,7 +77,7 @@ def read(model: Any) -> Ensemble | None:
         value = (value.T * np.repeat(dropout[: len(trees)], nodes.sizes)).T
 
     source = np.arange(task.booster.num_features())
-    labels = stored.get("cats", {}).get("enc")
+    labels = [_labels(column) for column in stored.get("cats", {}).get("enc", [])]
     missing = np.float32(getattr(model, "missing", None))  # None becomes NaN
     is_level = np.zeros(len(source), dtype=bool)
     if nodes.levels is not None:
@@ -85,11 +88,9 @@ def read(model: Any) -> Ensemble | None:
 
         def codes(position: int, values: pd.Categorical) -> Any:
             is_coded[used == position] = True
-            # XGBoost looks for its missing value among the frame's codes, before it recodes them.
             own = np.arange(len(values.categories))
-            return np.where(
-                own == missing, np.nan, _codes(labels[position], values) if labels else own
-            )
+            trained = _codes(labels[position], values) if labels else own
+            return np.where((own == missing) & _CODES_CAN_BE_MISSING, np.nan, trained)
 
         matrix = numbers(X, used, np.float32, absent=np.nan, codes=codes)
         if not np.isnan(missing):
@@ -160,13 +161,19 @@ def _vector_leaves(trees: list[dict[str, Any]], nodes: Nodes, n_margins: int) ->
     return weights[row].astype(np.float64)
 
 
-def _codes(stored: dict[str, Any], values: pd.Categorical) -> list[float]:
+def _labels(stored: dict[str, Any]) -> list[Any]:
+    """A column's levels in training, by code: numbers, or the bytes of texts."""
+    if "offsets" not in stored:
+        return stored["values"]
+    field = "utf8_bytes" if "utf8_bytes" in stored else "values"  # renamed in XGBoost 3.5
+    text = np.array(stored[field]).astype(np.uint8).tobytes()
+    return [text[start:stop] for start, stop in pairwise(stored["offsets"])]
+
+
+def _codes(known: list[Any], values: pd.Categorical) -> list[float]:
     """The training codes of a column's levels. An unknown level is refused if a row holds it."""
-    levels = values.categories.tolist()
-    known, keys = stored["values"], levels
-    if "offsets" in stored:
-        text = np.array(known).astype(np.uint8).tobytes()
-        known = [text[start:stop] for start, stop in pairwise(stored["offsets"])]
+    keys = levels = values.categories.tolist()
+    if known and isinstance(known[0], bytes):
         keys = [str(level).encode() for level in levels]
         if not set(keys) <= set(known):
             # XGBoost 3.2 cuts the bytes of a pandas column's labels at counts of characters.
