@@ -21,11 +21,10 @@ class Terms:
         """The margins as outputs by rows, and the terms as outputs by ``columns`` by rows."""
         margins = np.empty((len(self._routes), len(rows)))
         terms = np.empty((len(self._routes), len(columns), len(rows)))
-        for at in blocks(len(rows), self._routes[0].most_rows):
-            some = rows.take(at)
-            for k, route in enumerate(self._routes):
-                every = route.block(some)[0]
-                margins[k, at] = every.sum(axis=1) + route.intercept
+        first = self._routes[0]
+        for at in blocks(len(rows), first.most_rows):
+            for k, (every, _) in enumerate(first.blocks(rows.take(at), self._routes)):
+                margins[k, at] = every.sum(axis=1) + self._routes[k].intercept
                 terms[k, :, at] = every[:, columns].T
         return margins, terms
 

@@ -4,6 +4,7 @@ The margin is a sum of one term for each of the user's columns, so a column's va
 the row less the mean of its term over the background.
 """
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -77,14 +78,22 @@ class LinearRoute:
 
     def block(self, rows: Table) -> tuple[Floats, Floats]:
         """Every column's term for a bounded number of rows, and the model's own predictions."""
-        slopes, intercept = self._weights
-        inputs = self._model.transform(rows)
+        return next(self.blocks(rows, [self]))
+
+    def blocks(self, rows: Table, routes: Sequence[LinearRoute]) -> Iterator[tuple[Floats, Floats]]:
+        """`block` of each of this model's ``routes``, from one answer of the model for them all."""
+        model = self._model
+        inputs = model.transform(rows)
         numbers = self._numbers(inputs, len(rows))
-        terms = numbers @ self._gather
-        terms = terms.toarray() if sparse.issparse(terms) else terms
-        tolerance = TOLERANCE * (abs(numbers) @ np.abs(slopes) + abs(intercept))
-        sums = terms.sum(axis=1) + intercept
-        return terms, verified(self._model, self._output, inputs, sums, tolerance)
+        sizes, known = abs(numbers), model.answer(inputs, len(rows))
+        margins = model.answer(inputs, len(rows), margin=True) if self._output.link.joint else None
+        for one in routes:
+            slopes, intercept = one._weights
+            terms = numbers @ one._gather
+            terms = terms.toarray() if sparse.issparse(terms) else terms
+            tolerance = TOLERANCE * (sizes @ np.abs(slopes) + abs(intercept))
+            sums = terms.sum(axis=1) + intercept
+            yield terms, verified(model, one._output, inputs, sums, tolerance, known, margins)
 
     def _numbers(self, inputs: Any, length: int) -> Any:
         """The encoded rows in float64, still sparse if they were."""

@@ -67,19 +67,21 @@ def verified(
     sums: Floats,
     tolerance: Any,
     known: Floats | None = None,
+    margins: Floats | None = None,
 ) -> Floats:
     """The model's own predictions for transformed rows, if ``sums`` agree with them.
 
-    ``sums`` and ``tolerance`` are on the output's scale. ``known`` is the model's answer for these
-    rows, if it has given one.
+    ``sums`` and ``tolerance`` are on the output's scale. ``known`` and ``margins`` are the model's
+    answers for these rows, if it has given them.
     """
     prediction = (model.answer(inputs, len(sums)) if known is None else known)[:, output.index]
     link = output.link
     if link is IDENTITY:
         agrees = np.abs(sums - prediction) <= tolerance
     elif link.joint:
-        margin = model.answer(inputs, len(sums), margin=True)[:, output.index]
-        agrees = np.abs(sums - margin) <= tolerance
+        if margins is None:
+            margins = model.answer(inputs, len(sums), margin=True)
+        agrees = np.abs(sums - margins[:, output.index]) <= tolerance
     else:
         # A probability found as one minus another carries the rounding of one.
         rounding = 4 * _FLOAT32 * (1 if output.kind == "probability" else np.abs(prediction))
