@@ -7,6 +7,7 @@ import pytest
 from oracles import pipeline_models, tree_models
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import LogisticRegression
+from sklearn.tree import DecisionTreeClassifier
 
 from whyglass.methods.context import Context
 from whyglass.methods.effects.curves import curves
@@ -54,20 +55,21 @@ def test_a_model_that_is_not_its_trees_is_asked_itself():
     np.testing.assert_allclose(found[0, :, 2], model.predict(X * [0, 1, 1] + [1, 0, 0]))
 
 
-def test_a_linear_model_is_asked_no_more_often_for_more_classes(monkeypatch):
+@pytest.mark.parametrize("kind", [LogisticRegression, DecisionTreeClassifier])
+def test_a_model_is_asked_no_more_often_for_more_classes(kind, monkeypatch):
     X, calls = np.random.default_rng(0).normal(size=(200, 4)), Counter()
     for classes in (3, 20):
-        model = LogisticRegression().fit(X, np.arange(200) % classes)
+        model = kind().fit(X, np.arange(200) % classes)
         context = Context(model, X)
         grids = {1: context.column(1).grid(10)}
-        curves(context, context.table, grids, [0])  # each class's route is built once
+        curves(context, context.table, grids, range(classes))  # each class's route is built once
         answer = context.model.answer
         monkeypatch.setattr(
             context.model,
             "answer",
             lambda *args, k=classes, ask=answer, **more: calls.update([k]) or ask(*args, **more),
         )
-        found = curves(context, context.table, grids, [0])
-        expected = model.predict_proba(context.table.vary(grids).native)[:, 0]
-        np.testing.assert_allclose(found.ravel(), expected, atol=1e-10)
+        found = curves(context, context.table, grids, range(classes))
+        expected = model.predict_proba(context.table.vary(grids).native).T
+        np.testing.assert_allclose(found.ravel(), expected.ravel(), atol=1e-10)
     assert calls[20] == calls[3] > 0

@@ -10,7 +10,7 @@ from whyglass.data.table import Table
 from whyglass.kernels.curves import trace_curves
 from whyglass.methods.context import Context
 from whyglass.methods.running import blocks, in_threads, progress
-from whyglass.methods.shapley.route import verified
+from whyglass.methods.shapley.route import Check
 from whyglass.methods.trees import Trees
 
 CHECKED_POINTS = 256
@@ -72,7 +72,8 @@ def _check(
         j: [grid[k] for k in ks] for (j, grid), ks in zip(grids.items(), at[1:], strict=True)
     }
     inputs = context.model.transform(rows.take(at[0]).assign(changed))
+    check = Check(context.model, inputs, count)
     for k in outputs:
         sums = margins[k][tuple(at)]
         output = context.output(context.model.outputs[k], "auto")
-        verified(context.model, output, inputs, sums, trees.tolerance(k, sums))
+        check.verified(output, sums, trees.tolerance(k, sums))

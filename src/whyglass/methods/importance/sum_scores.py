@@ -15,7 +15,7 @@ from whyglass.methods.importance.shuffling import PlainScores, Shuffles, score_e
 from whyglass.methods.importance.sum_answers import SumAnswers
 from whyglass.methods.importance.sums import NO_GAIN, sums_of
 from whyglass.methods.running import blocks
-from whyglass.methods.shapley.route import Unsuited, verified
+from whyglass.methods.shapley.route import Check, Unsuited
 
 FEWEST_PREDICTIONS = 100_000  # under this, reading the trees takes longer than asking the model
 CELLS_OF_PREDICTION = 40  # a wider row counts as several
@@ -76,7 +76,8 @@ class SumScores:
         context, tolerance = self._context, self._sums.tolerance(sums)
         last = context.output(context.model.outputs[self._answers.outputs[-1]], "auto")
         inputs, first = context.model.transform(self._first), slice(len(self._first))
-        verified(context.model, last, inputs, sums[-1, first], tolerance[-1, first])
+        own = sums[-1, first]
+        Check(context.model, inputs, len(own)).verified(last, own, tolerance[-1, first])
         self._require_agreement(sums, self._own)
         ours, doubtful = self._answered(sums)
         if doubtful.mean() > MOST_DOUBTFUL:

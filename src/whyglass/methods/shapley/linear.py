@@ -13,7 +13,7 @@ from scipy import sparse
 from whyglass.arrays import Floats, Ints
 from whyglass.data.table import BATCH_CELLS, BATCH_ROWS, Table
 from whyglass.methods.context import Context
-from whyglass.methods.shapley.route import Attribution, Unsuited, dense_width, verified
+from whyglass.methods.shapley.route import Attribution, Check, Unsuited, dense_width
 from whyglass.methods.workers import by_blocks
 from whyglass.models.heads.linear import Weights, linear_link, weights
 from whyglass.models.output import Output
@@ -82,18 +82,16 @@ class LinearRoute:
 
     def blocks(self, rows: Table, routes: Sequence[LinearRoute]) -> Iterator[tuple[Floats, Floats]]:
         """`block` of each of this model's ``routes``, from one answer of the model for them all."""
-        model = self._model
-        inputs = model.transform(rows)
+        inputs = self._model.transform(rows)
         numbers = self._numbers(inputs, len(rows))
-        sizes, known = abs(numbers), model.answer(inputs, len(rows))
-        margins = model.answer(inputs, len(rows), margin=True) if self._output.link.joint else None
+        sizes, check = abs(numbers), Check(self._model, inputs, len(rows))
         for one in routes:
             slopes, intercept = one._weights
             terms = numbers @ one._gather
             terms = terms.toarray() if sparse.issparse(terms) else terms
             tolerance = TOLERANCE * (sizes @ np.abs(slopes) + abs(intercept))
             sums = terms.sum(axis=1) + intercept
-            yield terms, verified(model, one._output, inputs, sums, tolerance, known, margins)
+            yield terms, check.verified(one._output, sums, tolerance)
 
     def _numbers(self, inputs: Any, length: int) -> Any:
         """The encoded rows in float64, still sparse if they were."""

@@ -1,5 +1,6 @@
 """What every route to SHAP values returns, and the check that the fast ones must pass."""
 
+from functools import cached_property, partial
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -60,34 +61,34 @@ def _dense_width(context: Context) -> int:
     return max(1 if sparse.issparse(form) else np.shape(form)[1] for form in forms)
 
 
-def verified(
-    model: Model,
-    output: Output,
-    inputs: Any,
-    sums: Floats,
-    tolerance: Any,
-    known: Floats | None = None,
-    margins: Floats | None = None,
-) -> Floats:
-    """The model's own predictions for transformed rows, if ``sums`` agree with them.
+class Check:
+    """The model's own answers for transformed rows: asked once, however many outputs are checked.
 
-    ``sums`` and ``tolerance`` are on the output's scale. ``known`` and ``margins`` are the model's
-    answers for these rows, if it has given them.
+    ``known`` is the model's answer for these rows, if it has given one.
     """
-    prediction = (model.answer(inputs, len(sums)) if known is None else known)[:, output.index]
-    link = output.link
-    if link is IDENTITY:
-        agrees = np.abs(sums - prediction) <= tolerance
-    elif link.joint:
-        if margins is None:
-            margins = model.answer(inputs, len(sums), margin=True)
-        agrees = np.abs(sums - margins[:, output.index]) <= tolerance
-    else:
-        # A probability found as one minus another carries the rounding of one.
-        rounding = 4 * _FLOAT32 * (1 if output.kind == "probability" else np.abs(prediction))
-        agrees = (link.inverse(sums - tolerance) - rounding <= prediction) & (
-            prediction <= link.inverse(sums + tolerance) + rounding
-        )
-    if not agrees.all():
-        raise Unsuited("the fast route did not match the model's own predictions")
-    return prediction
+
+    def __init__(self, model: Model, inputs: Any, length: int, known: Floats | None = None) -> None:
+        self._ask = partial(model.answer, inputs, length)
+        self._predictions = self._ask() if known is None else known
+
+    @cached_property
+    def _margins(self) -> Floats:
+        return self._ask(margin=True)
+
+    def verified(self, output: Output, sums: Floats, tolerance: Any) -> Floats:
+        """An output's predictions, if they agree with ``sums``, which are on its scale."""
+        prediction = self._predictions[:, output.index]
+        link = output.link
+        if link is IDENTITY:
+            agrees = np.abs(sums - prediction) <= tolerance
+        elif link.joint:
+            agrees = np.abs(sums - self._margins[:, output.index]) <= tolerance
+        else:
+            # A probability found as one minus another carries the rounding of one.
+            rounding = 4 * _FLOAT32 * (1 if output.kind == "probability" else np.abs(prediction))
+            agrees = (link.inverse(sums - tolerance) - rounding <= prediction) & (
+                prediction <= link.inverse(sums + tolerance) + rounding
+            )
+        if not agrees.all():
+            raise Unsuited("the fast route did not match the model's own predictions")
+        return prediction

@@ -8,7 +8,7 @@ import numpy as np
 from whyglass.arrays import Floats, Ints
 from whyglass.data.table import Table
 from whyglass.methods.context import Context
-from whyglass.methods.shapley.route import Attribution, Unsuited, dense_width, verified
+from whyglass.methods.shapley.route import Attribution, Check, Unsuited, dense_width
 from whyglass.methods.trees import Trees, trees_of
 from whyglass.methods.workers import by_blocks
 from whyglass.models.output import Output
@@ -82,7 +82,7 @@ class TreeRoute:
     def _verified(self, inputs: object, values: Floats, known: Floats | None = None) -> Floats:
         sums = self._base + values.sum(axis=1)
         tolerance = self._trees.tolerance(self._output.index, sums)
-        return verified(self._model, self._output, inputs, sums, tolerance, known)
+        return Check(self._model, inputs, len(sums), known).verified(self._output, sums, tolerance)
 
 
 def _block(pairs: bool, context: Context, output: Output, rows: Table) -> tuple[Floats, Floats]:
