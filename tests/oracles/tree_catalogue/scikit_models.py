@@ -32,12 +32,6 @@ hist_r = _maker(ensemble.HistGradientBoostingRegressor, max_iter=6, min_samples_
 hist_c = _maker(ensemble.HistGradientBoostingClassifier, max_iter=6, min_samples_leaf=12)
 
 _NATIVE = {"categorical_features": [1, 3]}
-_NATIVE_CATEGORIES = {
-    "tree-categories": fitted(tree_r(**_NATIVE), data.unseen_categories),
-    "forest-categories": fitted(forest_c(**_NATIVE), data.unseen_categories, "two"),
-    "forest-category-codes": fitted(forest_r(**_NATIVE), data.codes),
-    "extra-trees-hashed-categories": fitted(extra_r(**_NATIVE), data.unseen_categories),
-}
 _STOPS = {"n_iter_no_change": 2, "learning_rate": 0.9, "validation_fraction": 0.3}
 
 READABLE = {
@@ -59,7 +53,10 @@ READABLE = {
     "forest-subclass": fitted(_maker(OwnForest, n_estimators=3, max_depth=4)()),
     "extra-trees": fitted(extra_c(), data.gaps, "three"),
     "extra-trees-sparse-columns": fitted(extra_r(), data.scattered_columns),
-    **_NATIVE_CATEGORIES,
+    "tree-categories": fitted(tree_r(**_NATIVE), data.unseen_categories),
+    "forest-categories": fitted(forest_c(**_NATIVE), data.unseen_categories, "two"),
+    "forest-category-codes": fitted(forest_r(**_NATIVE), data.codes),
+    "extra-trees-hashed-categories": fitted(extra_r(**_NATIVE), data.unseen_categories),
     "bagging-column-subsets": fitted(bagging_r(max_features=3), data.gaps),
     "bagging-repeated-columns": fitted(bagging_r(bootstrap_features=True), data.scattered),
     "bagging-rare-class": fitted(bagging_c(max_samples=0.4), target="rare class"),

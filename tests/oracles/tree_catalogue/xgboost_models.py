@@ -51,11 +51,6 @@ _QUANTILES = {"objective": "reg:quantileerror", "quantile_alpha": [0.45, 0.5, 0.
 _STOPPED = fitted(
     regressor(n_estimators=30, early_stopping_rounds=3), stops_early=True, verbose=False
 )
-_EXPECTILES = {
-    "xgboost-expectiles": fitted(
-        regressor(objective="reg:expectileerror", expectile_alpha=[0.2, 0.5, 0.8])
-    ),
-}
 
 READABLE = {
     "xgboost": fitted(regressor(), data.infinite, sample_weight=WEIGHTS),
@@ -104,7 +99,9 @@ READABLE = {
     "xgboost-cox": fitted(regressor(objective="survival:cox"), target="positive"),
     "xgboost-absolute-error": fitted(regressor(objective="reg:absoluteerror")),
     "xgboost-quantiles": fitted(regressor(**_QUANTILES)),
-    **_EXPECTILES,
+    "xgboost-expectiles": fitted(
+        regressor(objective="reg:expectileerror", expectile_alpha=[0.2, 0.5, 0.8])
+    ),
     "xgboost-custom-objective": fitted(regressor(objective=_squared_error)),
     "xgboost-booster-early-stopping": booster(_STOPPED),
     "xgboost-booster-binary": booster(fitted(classifier(), data.categories, "two")),
