@@ -121,17 +121,17 @@ def test_a_reopened_notebook_shows_the_last_picture(lab):
     assert saved.cells[0].outputs[1].data["image/png"].strip() == drawn
     nbformat.write(saved, lab.server.root / "reopened.ipynb")
     lab.start("")
-    lab.page.evaluate(
-        """() => void jupyterapp.commands.execute('docmanager:open',
-          { path: 'reopened.ipynb', kernelPreference: { shouldStart: false } })"""
+    # On a new kernel: without any, ipywidgets throws at some later moment.
+    reopened = lab.page.evaluate_handle(
+        "() => jupyterapp.commands.execute('docmanager:open', { path: 'reopened.ipynb' })"
     )
     try:
+        lab.page.wait_for_function(f"one => {NOTEBOOK} === one", arg=reopened)
+        lab.await_kernel()
         expect(picture).to_be_visible(timeout=60_000)
         assert picture.get_attribute("src").endswith(drawn)
     finally:
-        lab.page.evaluate(
-            f"() => {NOTEBOOK}.context.path === 'reopened.ipynb' && {NOTEBOOK}.dispose()"
-        )
+        reopened.evaluate("async one => { await one.sessionContext.shutdown(); one.dispose() }")
 
 
 def test_a_notebook_run_without_a_browser_holds_the_picture():
